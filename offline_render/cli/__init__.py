@@ -1,0 +1,69 @@
+"""The `offline-render` program: it finds the command, runs it and reports how it ended."""
+
+import importlib
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from offline_render.cli.failure import explain, stop_on_signals
+
+PROGRAM = "offline-render"
+COMMANDS = ("render", "check", "devices", "setup")
+
+
+class _LazyCommands(click.Group):
+    """Imports `cli/<name>.py` on demand, so that no command pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name=PROGRAM)
+def program() -> None:
+    """Render landscapes described in TOML to video and images, with no display."""
+
+
+class _Notices(logging.Handler):
+    """Looks `sys.stderr` up for each record, because a progress bar replaces it while it runs."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _notices_on_stderr() -> Iterator[None]:
+    logger = logging.getLogger("offline_render")
+    handler, level = _Notices(), logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit code."""
+    with _notices_on_stderr(), stop_on_signals():
+        try:
+            return program.main(args, PROGRAM, standalone_mode=False) or 0
+        except click.ClickException as error:
+            error.show()
+            return error.exit_code
+        except SystemExit:
+            raise
+        except BaseException as error:
+            failure = explain(error)
+            click.echo(f"Error: {failure.message}", err=True)
+            return failure.exit_code

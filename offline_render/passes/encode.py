@@ -1,0 +1,41 @@
+"""The last step on the device: finished pixels become the bytes that each consumer wants.
+
+`pixels` holds one packed sRGB RGBA8 word a pixel, top row first, and `size` is (width, height).
+"""
+
+import math
+
+import numpy as np
+
+from offline_render.gpu import Buffer, Download, Gpu
+
+WORD_BYTES = 4
+
+
+def rgb(gpu: Gpu, pixels: Buffer, size: tuple[int, int]) -> Download:
+    """The picture as uint8 [row, column, channel]."""
+    width, height = size
+    return _encode(gpu, "encode/rgb", pixels, size, (height, width, 3))
+
+
+def png_rows(gpu: Gpu, pixels: Buffer, size: tuple[int, int]) -> Download:
+    """The filtered scanlines of an 8-bit RGB PNG, ready to deflate: uint8 [row, 1 + 3 * width]."""
+    width, height = size
+    return _encode(gpu, "encode/png_rows", pixels, size, (height, 1 + 3 * width))
+
+
+def yuv420(gpu: Gpu, pixels: Buffer, size: tuple[int, int]) -> Download:
+    """One frame of raw yuv420p in limited-range BT.709: the Y, Cb and Cr planes, as flat uint8."""
+    width, height = size
+    chroma_bytes = math.ceil(width / 2) * math.ceil(height / 2)
+    return _encode(gpu, "encode/yuv420", pixels, size, (width * height + 2 * chroma_bytes,))
+
+
+def _encode(
+    gpu: Gpu, kernel: str, pixels: Buffer, size: tuple[int, int], shape: tuple[int, ...]
+) -> Download:
+    byte_count = math.prod(shape)
+    words = math.ceil(byte_count / WORD_BYTES)
+    result = gpu.scratch_buffer(kernel, words * WORD_BYTES)
+    gpu.run(kernel, words, pixels=pixels, result=result, size=size, byte_count=byte_count)
+    return gpu.download(result, np.uint8, shape)
