@@ -1,0 +1,1 @@
+"""One module per effect. A pass records kernels on a `Gpu` and holds no Vulkan itself."""

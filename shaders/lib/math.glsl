@@ -1,0 +1,46 @@
+// Constants and one-liners that every effect uses.
+#ifndef LIB_MATH
+#define LIB_MATH
+
+const float PI = 3.14159265;
+const float TAU = 2.0 * PI;
+const float FAR_AWAY = 1e30;
+const vec3 UP = vec3(0.0, 0.0, 1.0);
+
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+
+float square(float x) {
+    return x * x;
+}
+
+// 0 at `start`, 1 at `end`, clamped; either may be the greater.
+float ramp(float start, float end, float x) {
+    return saturate((x - start) / (end - start));
+}
+
+float smooth_ramp(float start, float end, float x) {
+    return smoothstep(0.0, 1.0, ramp(start, end, x));
+}
+
+vec2 unit_vector(float angle) {
+    return vec2(cos(angle), sin(angle));
+}
+
+// Of linear BT.709 primaries.
+float luminance(vec3 color) {
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+// The mean of e^-x over [0, depth]; the series avoids 0 / 0.
+float mean_transmittance(float depth) {
+    return abs(depth) < 0.01 ? 1.0 - depth * (0.5 - depth / 6.0) : (1.0 - exp(-depth)) / depth;
+}
+
+vec3 mean_transmittance(vec3 depth) {
+    return vec3(mean_transmittance(depth.r), mean_transmittance(depth.g),
+                mean_transmittance(depth.b));
+}
+
+#endif
