@@ -1,0 +1,125 @@
+"""Download, verify and unpack parts of the runtime.
+
+A part is assembled in a work folder and renamed into place, so one that exists is complete. A lock,
+which the kernel releases however its holder ends, lets one process at a time do that. Archives
+stay until the installation succeeds, so an interrupted one does not fetch them again.
+"""
+
+import asyncio
+import fcntl
+import hashlib
+import json
+import logging
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+from rattler import Channel, Client
+from rattler.package_streaming import download_to_path, extract
+
+from offline_render.errors import DeviceError
+from offline_render.gpu.runtime.bundle import bundle
+from offline_render.gpu.runtime.parts import CHANNEL, SUBDIR, Package, Part, home
+
+_log = logging.getLogger(__name__)
+
+_PARALLEL_DOWNLOADS = 4
+
+
+def install(parts: Sequence[Part]) -> None:
+    """Install those of `parts` that are missing."""
+    root = home() / "runtime"
+    downloads = root / "downloads"
+    try:
+        with _locked(root):
+            missing = [part for part in parts if not part.folder.is_dir()]
+            if missing:
+                _download(missing, downloads)
+                for part in missing:
+                    _assemble(part, downloads)
+                shutil.rmtree(downloads)
+    except OSError as error:
+        raise DeviceError(
+            f"Cannot install the runtime in {root}: {error}\n"
+            "Set OFFLINE_RENDER_HOME to a writable folder with 1 GB free."
+        ) from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            _log.info("Waiting for another process that is installing into %s", folder)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _download(parts: Sequence[Part], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    packages = {package for part in parts for package in part.packages}
+    missing = [package for package in packages if not _is_intact(package, folder)]
+    channel = os.environ.get("OFFLINE_RENDER_CHANNEL") or CHANNEL
+    _log.info(
+        "Downloading %s: %.1f MB from %s into %s",
+        ", ".join(f"{part.title} ({part.package_names[0]} {part.version})" for part in parts),
+        sum(package.size for package in missing) / 1e6,
+        CHANNEL if channel == CHANNEL else "OFFLINE_RENDER_CHANNEL",  # a URL may hold a token
+        home(),
+    )
+    # Threads of this pool do not delay an exit on Ctrl-C, and each can run an event loop even if
+    # the caller, a notebook perhaps, already runs one.
+    with ThreadPool(_PARALLEL_DOWNLOADS) as pool:
+        pool.map(partial(_fetch, channel=channel, folder=folder), missing, chunksize=1)
+
+
+def _fetch(package: Package, channel: str, folder: Path) -> None:
+    try:
+        url = f"{Channel(channel).base_url}{SUBDIR}/{package.file_name}"
+        asyncio.run(download_to_path(Client.default_client(), url, folder / package.file_name))
+    except Exception as error:  # rattler's errors have no other common base
+        raise DeviceError(
+            f"Cannot download {package.file_name}: {error}\n"
+            "Without a network, run `offline-render setup` on a connected machine and copy its "
+            f"folder to {home()}. OFFLINE_RENDER_CHANNEL names a mirror of {CHANNEL}."
+        ) from error
+    if not _is_intact(package, folder):
+        raise DeviceError(
+            f"The download of {package.file_name} does not have its pinned SHA-256.\n"
+            "Nothing was installed. Try again; if this persists, a proxy or mirror alters the file."
+        )
+
+
+def _is_intact(package: Package, folder: Path) -> bool:
+    archive = folder / package.file_name
+    if not archive.is_file():
+        return False
+    with archive.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == package.sha256
+
+
+def _assemble(part: Part, downloads: Path) -> None:
+    work = downloads / "work"
+    prefix, result = work / "prefix", work / "result"
+    shutil.rmtree(work, ignore_errors=True)
+    for package in part.packages:
+        extract(downloads / package.file_name, prefix)
+    bundle(prefix, part.binaries, result, isolate=part.manifest is not None)
+    if part.manifest:
+        _write_manifest(prefix / part.manifest, result / part.manifest, result / part.binaries[0])
+    result.rename(part.folder)
+
+
+def _write_manifest(source: Path, target: Path, library: Path) -> None:
+    """Copy a manifest, naming its library by a relative path so that the folder can move."""
+    manifest = json.loads(source.read_bytes())
+    entry = manifest["ICD" if "ICD" in manifest else "layer"]
+    entry["library_path"] = os.path.relpath(library, target.parent)
+    target.parent.mkdir(parents=True)
+    target.write_text(json.dumps(manifest, indent=1), encoding="utf-8")
