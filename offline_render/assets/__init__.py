@@ -1,0 +1,1 @@
+"""A scene's input files, read into numpy arrays."""

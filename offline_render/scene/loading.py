@@ -1,0 +1,61 @@
+"""Reads a scene file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from offline_render.errors import InputError
+from offline_render.scene.overrides import overridden, parse_override
+from offline_render.scene.schema import Scene
+from offline_render.scene.validation import find_type, validate
+from offline_render.scene.values import Section
+
+
+def load_scene(path: str | os.PathLike[str], overrides: Sequence[str] = ()) -> Scene:
+    """The scene in a TOML file, changed by `overrides` such as "fog.density=0.01".
+
+    Paths in the file count from its folder, and paths in overrides from the working directory.
+    Raises InputError, with a line for each problem.
+    """
+    file = Path(path)
+    data = _read_toml(file)
+    _anchor_paths(Scene, data, file.parent)
+    changes = [parse_override(text) for text in overrides]
+    for name, value in changes:
+        data = overridden(data, {name: value})
+    return validate(Scene, data, str(file), (name for name, _ in changes))
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{file}: cannot read the scene: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{file}: not UTF-8 text. A scene is a TOML file saved as UTF-8"
+        ) from None
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1].strip()
+        raise InputError(
+            f"{file}: not valid TOML: {error}\n  {line[:100]}".rstrip()
+        ) from None
+    except (ValueError, RecursionError) as error:  # endless digits or nesting
+        raise InputError(f"{file}: not valid TOML: {error}") from None
+
+
+def _anchor_paths(model: type[Section], table: dict[str, Any], folder: Path) -> None:
+    """Make the relative paths in `table` count from `folder`, in place."""
+    for name, field in model.model_fields.items():
+        value = table.get(name)
+        if isinstance(value, dict) and (
+            section := find_type(field.annotation, Section)
+        ):
+            _anchor_paths(section, value, folder)
+        elif isinstance(value, str) and value and find_type(field.annotation, Path):
+            table[name] = os.path.join(folder, os.path.expanduser(value))

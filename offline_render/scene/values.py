@@ -1,0 +1,255 @@
+"""The vocabulary of the schema: the kinds of value that a key can take."""
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    PlainSerializer,
+    PlainValidator,
+    Strict,
+    WithJsonSchema,
+)
+from pydantic_core import CoreSchema, core_schema
+
+from offline_render.scene.curves import (
+    ColorCurve,
+    Curve,
+    Interpolation,
+    Keyframe,
+    PointCurve,
+)
+
+WORLD_LIMIT_M = 1e7
+HEIGHT_LIMIT_M = 1e5
+TIME_LIMIT_S = 1e7
+MIN_KEY_SPACING_S = 1e-6
+MIN_FPS, MAX_FPS = Fraction(1, 1000), 1000
+NTSC_RATES = tuple(Fraction(1000 * nominal, 1001) for nominal in (24, 30, 48, 60, 120))
+NTSC_TOLERANCE = 0.005  # 23.98 is a common spelling of 23.976
+MAX_RATE_DENOMINATOR = 100_000  # video containers hold a rate as two 32-bit integers
+
+# The two forms of an animatable key. Pydantic puts them into the location of an error.
+CONSTANT, KEYFRAMES = "<constant>", "<keyframes>"
+
+
+class Section(BaseModel):
+    """A table of a scene file: immutable, with no unknown keys and only finite numbers."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True
+    )
+
+
+def key(default: object, description: str, unit: str = "", **limits: Any) -> Any:
+    """Declare a key. `default` is written as in a file; `limits` are ge, gt, le and lt."""
+    return Field(
+        default,
+        description=description,
+        json_schema_extra={"unit": unit} if unit else None,
+        validate_default=True,
+        **limits,
+    )
+
+
+def number(**limits: Any) -> Any:
+    """The type of a number within `limits`."""
+    return Annotated[Number, Field(**limits)]
+
+
+def listing(*names: str) -> BeforeValidator:
+    """Require a list with one number for each of `names`."""
+
+    def check(value: object) -> object:
+        if not isinstance(value, list | tuple | np.ndarray) or len(value) != len(names):
+            raise ValueError(f"must be {len(names)} numbers, [{', '.join(names)}]")
+        return value
+
+    return BeforeValidator(check)
+
+
+@dataclass(frozen=True)
+class Animated:
+    """Marks a curve: its key takes one value of the type `value`, or keyframes of such values."""
+
+    value: Any
+
+    def __get_pydantic_core_schema__(
+        self, curve: type[Curve], handler: GetCoreSchemaHandler
+    ) -> CoreSchema:
+        value = handler.generate_schema(self.value)
+        keyframe = core_schema.typed_dict_schema(
+            {
+                "t": core_schema.typed_dict_field(handler.generate_schema(_KeyTime)),
+                "value": core_schema.typed_dict_field(value),
+                "interpolation": core_schema.typed_dict_field(
+                    handler.generate_schema(Interpolation), required=False
+                ),
+            },
+            extra_behavior="forbid",
+        )
+        forms = {CONSTANT: value, KEYFRAMES: core_schema.list_schema(keyframe)}
+        return core_schema.no_info_after_validator_function(
+            lambda data: curve(_read_keyframes(data)),
+            core_schema.tagged_union_schema(forms, _form, metadata=_ANIMATABLE),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                _write_keyframes
+            ),
+        )
+
+
+_ANIMATABLE = {"pydantic_js_updates": {"animatable": True}}
+
+
+def _form(data: object) -> str:
+    items = data if isinstance(data, list | tuple) else [data]
+    return KEYFRAMES if any(isinstance(item, dict) for item in items) else CONSTANT
+
+
+def _read_keyframes(data: Any) -> list[Keyframe]:
+    items = data if _form(data) == KEYFRAMES else [{"t": 0.0, "value": data}]
+    keys = [Keyframe(**item | {"value": _as_tuple(item["value"])}) for item in items]
+    for first, second in pairwise(keys):
+        if second.t - first.t < MIN_KEY_SPACING_S:
+            raise ValueError(
+                f"the times of keyframes must increase, but t = {second.t:g} follows "
+                f't = {first.t:g}. For a jump, give the keyframe before it interpolation = "step"'
+            )
+    # Repeating one interpolation on every keyframe is harmless; only on the last, it is a mistake.
+    if keys[-1].interpolation not in {
+        "smooth",
+        *(other.interpolation for other in keys[-2:-1]),
+    }:
+        raise ValueError(
+            f'interpolation = "{keys[-1].interpolation}" does nothing on the last keyframe. '
+            "Put it on the keyframe where that stretch starts"
+        )
+    return keys
+
+
+def _as_tuple(value: float | tuple[float, ...]) -> tuple[float, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _write_keyframes(curve: Curve) -> object:
+    values = [list(k.value) if len(k.value) > 1 else k.value[0] for k in curve.keys]
+    if len(values) == 1:
+        return values[0]
+    return [
+        k._asdict() | {"value": value}
+        for k, value in zip(curve.keys, values, strict=True)
+    ]
+
+
+def _decode_color(value: object) -> object:
+    """Turn "#rrggbb" into linear RGB by the sRGB curve (IEC 61966-2-1)."""
+    if isinstance(value, list | tuple | np.ndarray) and len(value) == 3:
+        return value
+    if not isinstance(value, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+        raise ValueError(
+            'must be a colour, "#rrggbb" (sRGB) or [r, g, b] (linear, 0 to 1)'
+        )
+    encoded = [byte / 255 for byte in bytes.fromhex(value[1:])]
+    return [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in encoded
+    ]
+
+
+def _parse_rate(value: object) -> Fraction:
+    text = str(value).replace(" ", "")
+    if not re.fullmatch(r"\d{1,9}(\.\d{1,20}|/[1-9]\d{0,8})?", text):
+        raise ValueError(
+            'must be a positive frame rate, such as 24, 29.97 or "30000/1001"'
+        )
+    rate = Fraction(text)
+    if not MIN_FPS <= rate <= MAX_FPS:
+        raise ValueError(f"must be from {float(MIN_FPS)} to {MAX_FPS}")
+    if "." in text:
+        for ntsc in NTSC_RATES:
+            if math.isclose(rate, ntsc, abs_tol=NTSC_TOLERANCE):
+                return ntsc
+    return rate.limit_denominator(MAX_RATE_DENOMINATOR)
+
+
+def _existing_file(value: object) -> Path:
+    if not isinstance(value, str | Path) or value == "":
+        raise ValueError("must be the path of a file, in quotes")
+    if "://" in str(value):
+        raise ValueError("is a URL, and only local files are read. Download it first")
+    path = Path(os.path.expanduser(value)).absolute()
+    if not os.path.isfile(path):
+        hint = ". Separate folders with /" if "\\" in str(value) else ""
+        what = "is not a file" if os.path.exists(path) else "does not exist"
+        raise ValueError(f"{path} {what}{hint}")
+    return path
+
+
+def _ascending(pair: Sequence[float]) -> Sequence[float]:
+    if pair[0] > pair[1]:
+        raise ValueError("must be [low, high], the lower one first")
+    return pair
+
+
+def _switched_off(value: object) -> object:
+    return None if value is False else value
+
+
+_S = TypeVar("_S", bound=Section)
+
+Flag: TypeAlias = Annotated[bool, Strict()]
+Integer: TypeAlias = Annotated[int, Strict()]
+Number: TypeAlias = Annotated[float, Strict()]
+Switchable: TypeAlias = Annotated[_S | None, BeforeValidator(_switched_off)]
+
+_KeyTime: TypeAlias = Annotated[Number, Field(ge=-TIME_LIMIT_S, le=TIME_LIMIT_S)]
+_Coordinate: TypeAlias = Annotated[Number, Field(ge=-WORLD_LIMIT_M, le=WORLD_LIMIT_M)]
+_Length: TypeAlias = Annotated[Number, Field(ge=0.01, le=WORLD_LIMIT_M)]
+_Height: TypeAlias = Annotated[Number, Field(ge=-HEIGHT_LIMIT_M, le=HEIGHT_LIMIT_M)]
+_Share: TypeAlias = Annotated[Number, Field(ge=0, le=1)]
+_Pixels: TypeAlias = Annotated[Integer, Field(ge=1, le=65536)]
+_Index: TypeAlias = Annotated[Integer, Field(ge=0)]
+_Samples: TypeAlias = Annotated[Integer, Field(ge=2)]
+
+Resolution: TypeAlias = Annotated[tuple[_Pixels, _Pixels], listing("width", "height")]
+GridSize: TypeAlias = Annotated[tuple[_Samples, _Samples], listing("columns", "rows")]
+Extent: TypeAlias = Annotated[
+    tuple[_Length, _Length], listing("east-west", "north-south")
+]
+HeightRange: TypeAlias = Annotated[
+    tuple[_Height, _Height], listing("low", "high"), AfterValidator(_ascending)
+]
+Window: TypeAlias = Annotated[
+    tuple[_Index, _Index, _Samples, _Samples], listing("left", "top", "width", "height")
+]
+Point: TypeAlias = Annotated[
+    tuple[_Coordinate, _Coordinate, _Coordinate], listing("x", "y", "z")
+]
+_Rgb: TypeAlias = tuple[_Share, _Share, _Share]
+_HexColor: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
+Color: TypeAlias = Annotated[
+    _Rgb, BeforeValidator(_decode_color, json_schema_input_type=_Rgb | _HexColor)
+]
+AnimatedPoint: TypeAlias = Annotated[PointCurve, Animated(Point)]
+AnimatedColor: TypeAlias = Annotated[ColorCurve, Animated(Color)]
+FrameRate: TypeAlias = Annotated[
+    Fraction,
+    PlainValidator(_parse_rate),
+    PlainSerializer(str),
+    WithJsonSchema(
+        {"type": ["number", "string"], "minimum": float(MIN_FPS), "maximum": MAX_FPS}
+    ),
+]
+InputFile: TypeAlias = Annotated[Path, BeforeValidator(_existing_file)]
