@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from offline_render.cli.failure import explain, stop_on_signals
+from offline_render.cli.failure import Stopped, explain, stop_on_signals
 
 PROGRAM = "offline-render"
 COMMANDS = ("render", "check", "devices", "setup")
@@ -17,13 +17,13 @@ COMMANDS = ("render", "check", "devices", "setup")
 class _LazyCommands(click.Group):
     """Imports `cli/<name>.py` on demand, so that no command pays for another's libraries."""
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    def list_commands(self, _ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+    def get_command(self, _ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{__name__}.{name}").command
         return command
 
 
@@ -37,7 +37,7 @@ class _Notices(logging.Handler):
     """Looks `sys.stderr` up for each record, because a progress bar replaces it while it runs."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(self.format(record), file=sys.stderr, flush=True)
+        sys.stderr.write(f"{self.format(record)}\n")
 
 
 @contextmanager
@@ -61,9 +61,7 @@ def main(args: Sequence[str] | None = None) -> int:
         except click.ClickException as error:
             error.show()
             return error.exit_code
-        except SystemExit:
-            raise
-        except BaseException as error:
+        except (Exception, Stopped) as error:  # noqa: BLE001 - this is where they all end
             failure = explain(error)
             click.echo(f"Error: {failure.message}", err=True)
             return failure.exit_code

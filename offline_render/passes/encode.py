@@ -7,9 +7,11 @@ import math
 
 import numpy as np
 
+from offline_render.errors import InputError
 from offline_render.gpu import Buffer, Download, Gpu
 
 WORD_BYTES = 4
+LONGEST_STREAM = 2**32 - WORD_BYTES  # the kernels count bytes in 32 bits
 
 
 def rgb(gpu: Gpu, pixels: Buffer, size: tuple[int, int]) -> Download:
@@ -35,6 +37,8 @@ def _encode(
     gpu: Gpu, kernel: str, pixels: Buffer, size: tuple[int, int], shape: tuple[int, ...]
 ) -> Download:
     byte_count = math.prod(shape)
+    if byte_count > LONGEST_STREAM:
+        raise InputError(f"A frame of {size[0]}x{size[1]} exceeds 4 GiB. Use a smaller size.")
     words = math.ceil(byte_count / WORD_BYTES)
     result = gpu.scratch_buffer(kernel, words * WORD_BYTES)
     gpu.run(kernel, words, pixels=pixels, result=result, size=size, byte_count=byte_count)

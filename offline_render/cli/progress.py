@@ -1,0 +1,109 @@
+"""Shows a render's events: a bar on a terminal, plain lines elsewhere, and JSON for programs."""
+
+import json
+import math
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from offline_render.cli.failure import explain
+from offline_render.errors import OutputError
+from offline_render.output.events import Event, Finished, Listener, Rendered, Started
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+LINE_INTERVAL_SECONDS = 5.0
+BAR_REDRAWS_PER_SECOND = 4  # each takes the GIL from the thread that feeds the device
+
+
+@contextmanager
+def reporting(*, as_json: bool) -> Iterator[Listener]:
+    """Give a listener that tells people on stderr and, if asked, programs on stdout."""
+    with ExitStack() as stack:
+        display = _Display(stack)
+
+        def listen(event: Event) -> None:
+            display.show(event)
+            if as_json:
+                _print_json(type(event).__name__.lower(), asdict(event))
+
+        try:
+            yield listen
+        except BaseException as error:
+            if as_json:
+                _print_json("failed", explain(error)._asdict())
+            raise
+
+
+class _Display:
+    """Text for people. `cleanup` takes the bar off the screen, however the render ends."""
+
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        self._bar: Progress | None = None
+        self._last_line = -math.inf
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Started(size=(width, height)):
+                _say(f"Rendering {_frames(event.frames)} at {width}x{height}, {event.quality}")
+                if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+                    self._bar = self._cleanup.enter_context(_make_bar(event.frames))
+            case Rendered() if self._bar is not None:
+                self._bar.update(self._bar.task_ids[0], completed=event.done)
+            case Rendered():
+                now = time.monotonic()
+                if now - self._last_line >= LINE_INTERVAL_SECONDS or event.done == event.total:
+                    self._last_line = now
+                    _say(f"Frame {event.frame} ({event.done} of {event.total})")
+            case Finished(stats=stats):
+                self._cleanup.close()
+                _say(
+                    f"Wrote {' and '.join(event.outputs)}: {_frames(stats.frames)} "
+                    f"in {stats.seconds:.1f} s, {stats.frames_per_second:.2f} a second"
+                )
+
+
+def _make_bar(total: int) -> "Progress":
+    from rich import console, progress
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        "frames,",
+        progress.TimeElapsedColumn(),
+        "so far,",
+        progress.TimeRemainingColumn(),
+        "to go",
+        console=console.Console(stderr=True),
+        refresh_per_second=BAR_REDRAWS_PER_SECOND,
+        speed_estimate_period=math.inf,  # a frame can take minutes on the CPU driver
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("render", total=total)
+    return bar
+
+
+def _frames(count: int) -> str:
+    return "1 frame" if count == 1 else f"{count} frames"
+
+
+def _say(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def _print_json(name: str, fields: Mapping[str, object]) -> None:
+    try:
+        click.echo(json.dumps({"event": name, **fields}))
+    except OSError as error:
+        # Otherwise Python tries the unsent line again at exit, and changes the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OutputError(f"Cannot write to standard output: {error.strerror}.") from error

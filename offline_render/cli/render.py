@@ -1,0 +1,111 @@
+"""`offline-render render`: a scene file in, video and pictures out."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from offline_render.cli.progress import reporting
+from offline_render.errors import InputError
+from offline_render.output import parse_frames, preview_of, render_to_files
+from offline_render.scene import Quality, Scene, load_scene
+
+DEFAULT_FOLDER = Path("out")
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("render")
+@click.argument("scene_file", metavar="SCENE", type=_PATH)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=_PATH,
+    multiple=True,
+    help="A .mp4, or a .png with #### or %04d for the frame number. Repeat it to get several "
+    "from one render.  [default: out/SCENE.mp4]",
+)
+@click.option("--frames", metavar="LIST", help="For example 1-96x2,100.  [default: all]")
+@click.option("--size", metavar="WxH", help="Width and height in pixels, such as 1280x720.")
+@click.option("--fps", metavar="RATE", help="Frames a second: 24, 29.97 or 30000/1001.")
+@click.option("--quality", type=click.Choice(get_args(Quality)), help="The quality preset.")
+@click.option(
+    "--preview",
+    is_flag=True,
+    help="A quarter of the width and height, at draft quality, to out/SCENE.preview.mp4.",
+)
+@click.option(
+    "--set",
+    "overrides",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a key of the scene, such as fog.density=0.01. May be repeated.",
+)
+@click.option(
+    "--device",
+    metavar="DEVICE",
+    default="auto",
+    show_default=True,
+    help="auto, gpu, cpu, or an index or UUID from `offline-render devices`.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace files that offline-render did not write.")
+@click.option(
+    "--stats",
+    "stats_file",
+    metavar="FILE.json",
+    type=_PATH,
+    help="Write the time of each pass, counts, memory and frames per second.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON line per event on stdout.")
+def command(
+    *,
+    scene_file: Path,
+    outputs: tuple[Path, ...],
+    frames: str | None,
+    size: str | None,
+    fps: str | None,
+    quality: str | None,
+    preview: bool,
+    overrides: tuple[str, ...],
+    device: str,
+    overwrite: bool,
+    stats_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Render a scene to MP4, PNG or both."""
+    with reporting(as_json=as_json) as listener:
+        scene = _adjusted(load_scene(scene_file, overrides), size, fps, quality, preview=preview)
+        default = DEFAULT_FOLDER / f"{scene_file.stem}{'.preview' if preview else ''}.mp4"
+        render_to_files(
+            scene,
+            *(outputs or [default]),
+            frames=None if frames is None else parse_frames(frames),
+            device=device,
+            overwrite=overwrite,
+            stats_file=stats_file,
+            listener=listener,
+        )
+
+
+def _adjusted(
+    scene: Scene, size: str | None, fps: str | None, quality: str | None, *, preview: bool
+) -> Scene:
+    """The order matters: --preview shrinks the --size, and gives way to a --quality."""
+    if size is not None:
+        scene = scene.with_values({"output.size": _parse_size(size)})
+    if fps is not None:
+        scene = scene.with_values({"output.fps": fps})
+    if preview:
+        scene = preview_of(scene)
+    if quality is not None:
+        scene = scene.with_values({"output.quality": quality})
+    return scene
+
+
+def _parse_size(text: str) -> list[int]:
+    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text.strip())
+    if not match:
+        raise InputError(f"Cannot read {text!r} as a size. Write it as in --size 1280x720.")
+    return [int(side) for side in match.groups()]
