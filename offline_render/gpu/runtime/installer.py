@@ -14,11 +14,11 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from rattler import Channel, Client
+from rattler.exceptions import ExtractError
 from rattler.package_streaming import download_to_path, extract
 
 from offline_render.errors import DeviceError
@@ -26,8 +26,6 @@ from offline_render.gpu.runtime.bundle import bundle
 from offline_render.gpu.runtime.parts import CHANNEL, SUBDIR, Package, Part, home
 
 _log = logging.getLogger(__name__)
-
-_PARALLEL_DOWNLOADS = 4
 
 
 def install(parts: Sequence[Part]) -> None:
@@ -42,7 +40,7 @@ def install(parts: Sequence[Part]) -> None:
                 for part in missing:
                     _assemble(part, downloads)
                 shutil.rmtree(downloads)
-    except OSError as error:
+    except (OSError, ExtractError) as error:
         raise DeviceError(
             f"Cannot install the runtime in {root}: {error}\n"
             "Set OFFLINE_RENDER_HOME to a writable folder with 1 GB free."
@@ -73,16 +71,21 @@ def _download(parts: Sequence[Part], folder: Path) -> None:
         CHANNEL if channel == CHANNEL else "OFFLINE_RENDER_CHANNEL",  # a URL may hold a token
         home(),
     )
-    # Threads of this pool do not delay an exit on Ctrl-C, and each can run an event loop even if
-    # the caller, a notebook perhaps, already runs one.
-    with ThreadPool(_PARALLEL_DOWNLOADS) as pool:
-        pool.map(partial(_fetch, channel=channel, folder=folder), missing, chunksize=1)
+    # In a thread, because the caller, a notebook perhaps, may already run an event loop. Unlike an
+    # executor's, this pool's thread does not delay an exit on Ctrl-C.
+    with ThreadPool(1) as pool:
+        pool.apply(asyncio.run, [_fetch_all(missing, channel, folder)])
 
 
-def _fetch(package: Package, channel: str, folder: Path) -> None:
+async def _fetch_all(packages: Sequence[Package], channel: str, folder: Path) -> None:
+    client = Client.default_client()
+    await asyncio.gather(*(_fetch(client, package, channel, folder) for package in packages))
+
+
+async def _fetch(client: Client, package: Package, channel: str, folder: Path) -> None:
     try:
         url = f"{Channel(channel).base_url}{SUBDIR}/{package.file_name}"
-        asyncio.run(download_to_path(Client.default_client(), url, folder / package.file_name))
+        await download_to_path(client, url, folder / package.file_name)
     except Exception as error:  # rattler's errors have no other common base
         raise DeviceError(
             f"Cannot download {package.file_name}: {error}\n"
