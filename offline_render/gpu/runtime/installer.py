@@ -5,21 +5,20 @@ which the kernel releases however its holder ends, lets one process at a time do
 stay until the installation succeeds, so an interrupted one does not fetch them again.
 """
 
-import asyncio
 import fcntl
 import hashlib
 import json
 import logging
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from rattler import Channel, Client
 from rattler.exceptions import ExtractError
-from rattler.package_streaming import download_to_path, extract
+from rattler.package_streaming import extract
 
 from offline_render.errors import DeviceError
 from offline_render.gpu.runtime.bundle import bundle
@@ -27,16 +26,18 @@ from offline_render.gpu.runtime.parts import CHANNEL, SUBDIR, Package, Part, hom
 
 _log = logging.getLogger(__name__)
 
+_DOWNLOAD_SCRIPT = Path(__file__).with_name("download.py")
+
 
 def install(parts: Sequence[Part]) -> None:
     """Install those of `parts` that are missing."""
     root = home() / "runtime"
     downloads = root / "downloads"
     try:
-        with _locked(root):
+        with _locked(root) as lock:
             missing = [part for part in parts if not part.folder.is_dir()]
             if missing:
-                _download(missing, downloads)
+                _download(missing, downloads, lock)
                 for part in missing:
                     _assemble(part, downloads)
                 shutil.rmtree(downloads)
@@ -48,7 +49,7 @@ def install(parts: Sequence[Part]) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[int]:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("a") as lock:
         try:
@@ -56,10 +57,10 @@ def _locked(folder: Path) -> Iterator[None]:
         except BlockingIOError:
             _log.info("Waiting for another process that is installing into %s", folder)
             fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        yield lock.fileno()
 
 
-def _download(parts: Sequence[Part], folder: Path) -> None:
+def _download(parts: Sequence[Part], folder: Path, lock: int) -> None:
     folder.mkdir(exist_ok=True)
     packages = {package for part in parts for package in part.packages}
     missing = [package for package in packages if not _is_intact(package, folder)]
@@ -71,32 +72,26 @@ def _download(parts: Sequence[Part], folder: Path) -> None:
         CHANNEL if channel == CHANNEL else "OFFLINE_RENDER_CHANNEL",  # a URL may hold a token
         home(),
     )
-    # In a thread, because the caller, a notebook perhaps, may already run an event loop. Unlike an
-    # executor's, this pool's thread does not delay an exit on Ctrl-C.
-    with ThreadPool(1) as pool:
-        pool.apply(asyncio.run, [_fetch_all(missing, channel, folder)])
-
-
-async def _fetch_all(packages: Sequence[Package], channel: str, folder: Path) -> None:
-    client = Client.default_client()
-    await asyncio.gather(*(_fetch(client, package, channel, folder) for package in packages))
-
-
-async def _fetch(client: Client, package: Package, channel: str, folder: Path) -> None:
-    try:
-        url = f"{Channel(channel).base_url}{SUBDIR}/{package.file_name}"
-        await download_to_path(client, url, folder / package.file_name)
-    except Exception as error:  # rattler's errors have no other common base
+    archives = [f"{SUBDIR}/{package.file_name}" for package in missing]
+    process = subprocess.run(
+        [sys.executable, "-P", _DOWNLOAD_SCRIPT, channel, folder, *archives],
+        pass_fds=[lock],  # should it outlive us, the next installation waits for it
+        stderr=subprocess.PIPE,
+        text=True,
+        check=False,
+    )
+    if process.returncode != 0:
         raise DeviceError(
-            f"Cannot download {package.file_name}: {error}\n"
+            f"Cannot download the runtime. {process.stderr.strip()}\n"
             "Without a network, run `offline-render setup` on a connected machine and copy its "
-            f"folder to {home()}. OFFLINE_RENDER_CHANNEL names a mirror of {CHANNEL}."
-        ) from error
-    if not _is_intact(package, folder):
-        raise DeviceError(
-            f"The download of {package.file_name} does not have its pinned SHA-256.\n"
-            "Nothing was installed. Try again; if this persists, a proxy or mirror alters the file."
+            f"folder to {home()}. OFFLINE_RENDER_CHANNEL can name an HTTP mirror of {CHANNEL}."
         )
+    for package in missing:
+        if not _is_intact(package, folder):
+            raise DeviceError(
+                f"The download of {package.file_name} does not have its pinned SHA-256.\n"
+                "Nothing was installed. Try again; if this persists, a proxy or mirror alters it."
+            )
 
 
 def _is_intact(package: Package, folder: Path) -> bool:
