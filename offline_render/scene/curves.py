@@ -76,13 +76,9 @@ class Curve:
                 piece.extend(cubics)
 
         self._areas = [[0.0] * len(keys[0].value)]
-        for piece, (start, end) in zip(
-            self._pieces, pairwise(self._starts), strict=False
-        ):
+        for piece, (start, end) in zip(self._pieces, pairwise(self._starts), strict=False):
             so_far = zip(self._areas[-1], piece, strict=True)
-            self._areas.append(
-                [area + cubic.area(end - start) for area, cubic in so_far]
-            )
+            self._areas.append([area + cubic.area(end - start) for area, cubic in so_far])
         self._area_at_zero = self._area(0.0)
 
     def components(self, t: Time) -> list[float]:
@@ -136,7 +132,7 @@ class _VectorCurve(Curve):
 
     def integral(self, t: Time) -> Vector:
         """The integral from time 0 to `t`."""
-        return np.array(self._area(t)) - self._area_at_zero
+        return np.array([a - b for a, b in zip(self._area(t), self._area_at_zero, strict=True)])
 
 
 class PointCurve(_VectorCurve):
@@ -163,9 +159,7 @@ def _fit(keys: Sequence[Keyframe]) -> list[list[_Cubic]]:
     for index, span in enumerate(spans):
         leaving = _tangent(span, neighbours[index])
         arriving = _tangent(span, neighbours[index + 2])
-        components = zip(
-            keys[index].value, span.velocity, leaving, arriving, strict=True
-        )
+        components = zip(keys[index].value, span.velocity, leaving, arriving, strict=True)
         pieces.append([_hermite(*component, span.duration) for component in components])
     return [*pieces, [_Cubic(value) for value in keys[-1].value]]
 
@@ -177,13 +171,9 @@ def _span(start: Keyframe, end: Keyframe) -> _Span:
     return _Span(start.interpolation, duration, velocity)
 
 
-def _hermite(
-    value: float, chord: float, leaving: float, arriving: float, span_s: float
-) -> _Cubic:
+def _hermite(value: float, chord: float, leaving: float, arriving: float, span_s: float) -> _Cubic:
     first, second = leaving - chord, arriving - chord
-    return _Cubic(
-        value, leaving, -(2 * first + second) / span_s, (first + second) / span_s**2
-    )
+    return _Cubic(value, leaving, -(2 * first + second) / span_s, (first + second) / span_s**2)
 
 
 def _tangent(span: _Span, neighbour: _Span | None) -> list[float]:
@@ -191,11 +181,7 @@ def _tangent(span: _Span, neighbour: _Span | None) -> list[float]:
     rest = [0.0] * len(span.velocity)
     if span.interpolation == "ease":
         return rest
-    if (
-        span.interpolation != "smooth"
-        or neighbour is None
-        or neighbour.interpolation == "step"
-    ):
+    if span.interpolation != "smooth" or neighbour is None or neighbour.interpolation == "step":
         return span.velocity
 
     speed, other_speed = math.hypot(*span.velocity), math.hypot(*neighbour.velocity)

@@ -44,9 +44,7 @@ class Drift:
         for start, end in pairwise(key_times):
             turn = abs(direction.at(end) - direction.at(start))
             count = 1 + int(MONOTONE_LIMIT * turn / MAX_TURN_DEGREES)
-            self._knots += [
-                start + (end - start) * n / count for n in range(1, count)
-            ] + [end]
+            self._knots += [start + (end - start) * n / count for n in range(1, count)] + [end]
         legs = (self._between(start, end) for start, end in pairwise(self._knots))
         self._totals = list(accumulate(legs, initial=0j))
         self._origin = self._from_first_knot(0.0)
@@ -66,6 +64,4 @@ class Drift:
         if (held := direction.at(middle)) == direction.at(min(start, end)):
             return (speed.integral(end) - speed.integral(start)) * downwind(held)
         nodes = ((middle + half * node, weight) for node, weight in _QUADRATURE)
-        return half * sum(
-            weight * speed.at(t) * downwind(direction.at(t)) for t, weight in nodes
-        )
+        return half * sum(weight * speed.at(t) * downwind(direction.at(t)) for t, weight in nodes)

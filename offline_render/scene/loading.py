@@ -35,16 +35,12 @@ def _read_toml(file: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"{file}: cannot read the scene: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise InputError(
-            f"{file}: not UTF-8 text. A scene is a TOML file saved as UTF-8"
-        ) from None
+        raise InputError(f"{file}: not UTF-8 text. A scene is a TOML file saved as UTF-8") from None
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1].strip()
-        raise InputError(
-            f"{file}: not valid TOML: {error}\n  {line[:100]}".rstrip()
-        ) from None
+        raise InputError(f"{file}: not valid TOML: {error}\n  {line[:100]}".rstrip()) from None
     except (ValueError, RecursionError) as error:  # endless digits or nesting
         raise InputError(f"{file}: not valid TOML: {error}") from None
 
@@ -53,9 +49,12 @@ def _anchor_paths(model: type[Section], table: dict[str, Any], folder: Path) -> 
     """Make the relative paths in `table` count from `folder`, in place."""
     for name, field in model.model_fields.items():
         value = table.get(name)
-        if isinstance(value, dict) and (
-            section := find_type(field.annotation, Section)
-        ):
+        if isinstance(value, dict) and (section := find_type(field.annotation, Section)):
             _anchor_paths(section, value, folder)
-        elif isinstance(value, str) and value and find_type(field.annotation, Path):
-            table[name] = os.path.join(folder, os.path.expanduser(value))
+        elif find_type(field.annotation, Path) and _is_relative(value):
+            table[name] = folder / table[name]
+
+
+def _is_relative(value: object) -> bool:
+    """Whether a value is a path to anchor. Validation expands or refuses the others."""
+    return isinstance(value, str) and value != "" and value[:2] != "~/" and "://" not in value

@@ -42,9 +42,7 @@ def overridden(data: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, 
         node: Any = result
         for step in parents:
             slot = _slot(node, step, name)
-            if isinstance(node, dict) and (
-                node.get(slot) is None or node[slot] is False
-            ):
+            if isinstance(node, dict) and (node.get(slot) is None or node[slot] is False):
                 node[slot] = {}
             node = node[slot]
         slot = _slot(node, last, name)
@@ -61,9 +59,5 @@ def _slot(node: object, step: str, name: str) -> str | int:
     if isinstance(node, list) and step.isdecimal() and int(step) < len(node):
         return int(step)
     if isinstance(node, list):
-        raise InputError(
-            f"cannot set {name}: the items of that list are 0 to {len(node) - 1}"
-        )
-    raise InputError(
-        f"cannot set {name}: the scene has no part {step} there. Set the whole value"
-    )
+        raise InputError(f"cannot set {name}: the items of that list are 0 to {len(node) - 1}")
+    raise InputError(f"cannot set {name}: the scene has no part {step} there. Set the whole value")

@@ -48,15 +48,11 @@ def orient(sights: Iterable[Sequence[float]]) -> Vector:
     )
 
 
-def times_near(
-    t: float, key_times: Iterable[float], cuts: Sequence[float]
-) -> Iterator[float]:
+def times_near(t: float, key_times: Iterable[float], cuts: Sequence[float]) -> Iterator[float]:
     """`t`, then the moments of the same shot at which the camera last moved or next will."""
     yield t
     start = max((cut for cut in cuts if cut <= t), default=-math.inf)
     end = min((cut for cut in cuts if cut > t), default=math.inf)
     times = sorted({t, *key_times})
-    yield from (
-        time - NUDGE_S for time in reversed(times) if start + NUDGE_S <= time <= t
-    )
+    yield from (time - NUDGE_S for time in reversed(times) if start + NUDGE_S <= time <= t)
     yield from (time + NUDGE_S for time in times if t <= time < end - NUDGE_S)

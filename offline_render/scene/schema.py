@@ -56,20 +56,14 @@ class Output(Section):
     size: Resolution = key([1920, 1080], "Width and height.", "pixels")
     fps: FrameRate = key(24, 'Frame rate, such as 24, 29.97 or "30000/1001".', "1/s")
     duration: Number = key(
-        4,
-        "Length, rounded to whole frames; at least one is rendered.",
-        "s",
-        ge=0,
-        le=TIME_LIMIT_S,
+        4, "Length, rounded to whole frames; at least one is rendered.", "s", ge=0, le=TIME_LIMIT_S
     )
     quality: Quality = key("standard", "Preset for sample counts and levels of detail.")
 
     @property
     def frame_count(self) -> int:
         """The number of the last frame; the first is 1."""
-        return max(
-            1, math.floor(Fraction(str(self.duration)) * self.fps + Fraction(1, 2))
-        )
+        return max(1, math.floor(Fraction(str(self.duration)) * self.fps + Fraction(1, 2)))
 
     def time_of(self, frame: int) -> Fraction:
         """The time of a frame in seconds. Frame 1 is at 0."""
@@ -80,12 +74,9 @@ class Camera(Section):
     """A pinhole camera that keeps the horizon level."""
 
     position: AnimatedPoint = key([0, 0, 1.6], "Where the camera stands.", "m")
-    look_at: AnimatedPoint = key(
-        [0, 100, 6], "The point in the middle of the picture.", "m"
-    )
+    look_at: AnimatedPoint = key([0, 100, 6], "The point in the middle of the picture.", "m")
     above_ground: Flag = key(
-        True,
-        "Whether the z of `position` and of `look_at` counts from the ground below each.",
+        True, "Whether the z of `position` and of `look_at` counts from the ground below each."
     )
     fov: Annotated[ScalarCurve, Animated(number(ge=0.1, le=170))] = key(
         50, "Vertical field of view.", "degrees"
@@ -94,9 +85,7 @@ class Camera(Section):
     @model_validator(mode="after")
     def _check_view(self) -> Self:
         if self.position == self.look_at:
-            raise ValueError(
-                "look_at equals position, which gives no direction. Move one of them"
-            )
+            raise ValueError("look_at equals position, which gives no direction. Move one of them")
         if self.above_ground and any(k.value[2] < 0 for k in self.position.keys):
             raise ValueError(
                 "position has a negative z, which is under the ground. "
@@ -107,9 +96,7 @@ class Camera(Section):
     @cached_property
     def cuts(self) -> tuple[float, ...]:
         """The times, in order, at which the camera jumps. Each is the start of a new shot."""
-        return tuple(
-            sorted({*self.position.jumps, *self.look_at.jumps, *self.fov.jumps})
-        )
+        return tuple(sorted({*self.position.jumps, *self.look_at.jumps, *self.fov.jumps}))
 
     def pose(self, t: Time, ground: Ground) -> Pose:
         """The camera at `t`, over terrain whose height at (x, y) is `ground(x, y)`."""
@@ -124,14 +111,8 @@ class Camera(Section):
 
         now = float(t)
         position = place(self.position, now)
-        times = times_near(
-            now, chain(self.position.times, self.look_at.times), self.cuts
-        )
-        return Pose(
-            np.array(position),
-            orient(map(sight, times)),
-            math.radians(self.fov.at(now)),
-        )
+        times = times_near(now, chain(self.position.times, self.look_at.times), self.cuts)
+        return Pose(np.array(position), orient(map(sight, times)), math.radians(self.fov.at(now)))
 
 
 class Sun(Section):
@@ -144,14 +125,9 @@ class Sun(Section):
 
     def direction(self, t: Time) -> Vector:
         """The unit vector towards the sun."""
-        elevation, azimuth = (
-            math.radians(self.elevation.at(t)),
-            math.radians(self.azimuth.at(t)),
-        )
+        elevation, azimuth = (math.radians(self.elevation.at(t)), math.radians(self.azimuth.at(t)))
         level = math.cos(elevation)
-        return np.array(
-            [level * math.sin(azimuth), level * math.cos(azimuth), math.sin(elevation)]
-        )
+        return np.array([level * math.sin(azimuth), level * math.cos(azimuth), math.sin(elevation)])
 
 
 class Sky(Section):
@@ -173,12 +149,8 @@ class Film(Section):
 class Wind(Section):
     """The one wind that moves grass, fog and clouds."""
 
-    speed: Annotated[ScalarCurve, Animated(number(ge=0, le=100))] = key(
-        3, "Mean speed.", "m/s"
-    )
-    direction: AnimatedAzimuth = key(
-        270, "Where it blows from, clockwise from north.", "degrees"
-    )
+    speed: Annotated[ScalarCurve, Animated(number(ge=0, le=100))] = key(3, "Mean speed.", "m/s")
+    direction: AnimatedAzimuth = key(270, "Where it blows from, clockwise from north.", "degrees")
     gustiness: AnimatedShare = key(0.5, "Strength of gusts; 0 is a steady wind.")
 
     def velocity(self, t: Time) -> Vector:
@@ -195,9 +167,7 @@ class Wind(Section):
 class Terrain(Section):
     """The land, centred on the origin. Without this table the ground is flat at z = 0."""
 
-    heightmap: InputFile | None = key(
-        None, "A [heightmap](heightmaps.md); unset is procedural."
-    )
+    heightmap: InputFile | None = key(None, "A [heightmap](heightmaps.md); unset is procedural.")
     size: Extent | None = key(
         None, "East-west and north-south extent. Unset: a DEM's own, else 8000.", "m"
     )
@@ -205,37 +175,36 @@ class Terrain(Section):
         None, "Lowest and highest ground. Unset: a DEM's own, else 0 to 400.", "m"
     )
     exaggeration: Number = key(1, "Multiplies every height.", gt=0, le=100)
-    crop: Window | None = key(
-        None, "The part to use: left, top, width, height.", "samples"
-    )
+    crop: Window | None = key(None, "The part to use: left, top, width, height.", "samples")
     encoding: Literal["brightness", "terrain-rgb", "terrarium"] | None = key(
         None, "How a colour image holds heights."
     )
     no_data: Number | None = key(None, "A stored value that marks missing samples.")
-    height_unit: Literal["metre", "foot"] | None = key(
-        None, "Overrides a DEM's unit of height."
-    )
+    height_unit: Literal["metre", "foot"] | None = key(None, "Overrides a DEM's unit of height.")
     cell_unit: Literal["metre", "foot", "degree"] | None = key(
         None, "Overrides the unit of a DEM's cell size."
     )
     raw_format: RawFormat | None = key(None, "Sample type of a headerless file.")
-    raw_size: GridSize | None = key(
-        None, "Columns and rows of a headerless file.", "samples"
-    )
+    raw_size: GridSize | None = key(None, "Columns and rows of a headerless file.", "samples")
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
         for_any_land = {"size", "height_range", "exaggeration"}
-        idle = [
-            name
-            for name, value in self
-            if value is not None and name not in for_any_land
-        ]
+        idle = [name for name, value in self if value is not None and name not in for_any_land]
         if self.heightmap is None and idle:
-            raise ValueError(
-                f"without a heightmap there is no use for {', '.join(idle)}"
-            )
+            raise ValueError(f"without a heightmap there is no use for {', '.join(idle)}")
         return self
+
+    @property
+    def procedural_size(self) -> tuple[float, float]:
+        """The extent of land that has no heightmap."""
+        return self.size or (DEFAULT_EXTENT_M, DEFAULT_EXTENT_M)
+
+    @property
+    def procedural_height_range(self) -> tuple[float, float]:
+        """The lowest and highest ground of land that has no heightmap, exaggeration included."""
+        low, high = self.height_range or DEFAULT_HEIGHT_RANGE_M
+        return low * self.exaggeration, high * self.exaggeration
 
 
 class Grass(Section):
@@ -252,9 +221,9 @@ class Fog(Section):
     """Fog that thins with height. Without this table there is none."""
 
     density: AnimatedShare = key(0.002, "Extinction at the height `base`.", "1/m")
-    base: Annotated[
-        ScalarCurve, Animated(number(ge=-HEIGHT_LIMIT_M, le=HEIGHT_LIMIT_M))
-    ] = key(0, "Height from which the fog thins.", "m")
+    base: Annotated[ScalarCurve, Animated(number(ge=-HEIGHT_LIMIT_M, le=HEIGHT_LIMIT_M))] = key(
+        0, "Height from which the fog thins.", "m"
+    )
     falloff: Annotated[ScalarCurve, Animated(number(ge=0.1, le=1e9))] = key(
         60, "Rise over which the density falls to 1/e.", "m"
     )
@@ -281,9 +250,7 @@ class Scene(Section):
     """A landscape, its weather and the camera that films it."""
 
     version: Integer = key(VERSION, "Version of the file format.", ge=1, le=VERSION)
-    seed: Integer = key(
-        0, "Chooses the land, the blades and the clouds.", ge=0, le=2**32 - 1
-    )
+    seed: Integer = key(0, "Chooses the land, the blades and the clouds.", ge=0, le=2**32 - 1)
     output: Output = key({}, "")
     camera: Camera = key({}, "")
     sun: Sun = key({}, "")

@@ -36,10 +36,7 @@ _REQUIREMENTS = {
 
 
 def validate(
-    model: type[_S],
-    data: Mapping[str, Any],
-    source: str = "scene",
-    set_keys: Iterable[str] = (),
+    model: type[_S], data: Mapping[str, Any], source: str = "scene", set_keys: Iterable[str] = ()
 ) -> _S:
     """Build `model`, or raise one error with a line for each problem.
 
@@ -59,9 +56,7 @@ def validate(
         raise InputError("\n".join(lines)) from None
 
 
-def walk(
-    model: type[Section], prefix: tuple[str, ...] = ()
-) -> Iterator[tuple[str, ...]]:
+def walk(model: type[Section], prefix: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     """The path of every table and key under `model`."""
     for name, field in model.model_fields.items():
         yield (*prefix, name)
@@ -73,18 +68,14 @@ def find_type(annotation: Any, base: type) -> Any:
     """The subclass of `base` within an annotation such as `Fog | None`, if there is one."""
     if isinstance(annotation, type) and issubclass(annotation, base):
         return annotation
-    return next(
-        filter(None, (find_type(part, base) for part in get_args(annotation))), None
-    )
+    return next(filter(None, (find_type(part, base) for part in get_args(annotation))), None)
 
 
 def _line(
     model: type[Section], problem: ErrorDetails, source: str, set_paths: list[list[str]]
 ) -> str:
     location = [step for step in problem["loc"] if step not in (CONSTANT, KEYFRAMES)]
-    name = "".join(
-        f"[{step}]" if isinstance(step, int) else f".{step}" for step in location
-    )[1:]
+    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)[1:]
     steps = [str(step) for step in location]
     # A whole table is the option's fault only if the option set it, or made it up.
     depth = len(steps) if problem["type"] == "extra_forbidden" else None
@@ -98,11 +89,7 @@ def _explain(model: type[Section], problem: ErrorDetails) -> str:
         return f"unknown key. {_suggest_key(model, problem['loc'])}"
     if kind == "missing":
         return f"is missing. A keyframe is {_KEYFRAME}"
-    if (
-        _has_keyframes(value)
-        and kind != "model_type"
-        and _is_fixed(model, problem["loc"])
-    ):
+    if _has_keyframes(value) and kind != "model_type" and _is_fixed(model, problem["loc"]):
         return "cannot be animated. Give it one value"
 
     if isinstance(value, float) and not math.isfinite(value):
@@ -121,9 +108,7 @@ def _explain(model: type[Section], problem: ErrorDetails) -> str:
 
 
 def _has_keyframes(value: object) -> bool:
-    return isinstance(value, list) and any(
-        isinstance(v, dict) and "t" in v for v in value
-    )
+    return isinstance(value, list) and any(isinstance(v, dict) and "t" in v for v in value)
 
 
 def _is_fixed(model: Any, location: Sequence[str | int]) -> bool:
@@ -140,21 +125,12 @@ def _suggest_key(model: type[Section], location: Sequence[str | int]) -> str:
     table = tuple(step for step in location[:-1] if isinstance(step, str))
     word = str(location[-1]).strip().lower().replace("-", "_")
     paths = list(walk(model))
-    known = (
-        Keyframe._fields
-        if KEYFRAMES in table
-        else [p[-1] for p in paths if p[:-1] == table]
-    )
+    known = Keyframe._fields if KEYFRAMES in table else [p[-1] for p in paths if p[:-1] == table]
 
-    elsewhere = [
-        ".".join(path) for path in paths if path[-1] == word and KEYFRAMES not in table
-    ]
+    elsewhere = [".".join(path) for path in paths if path[-1] == word and KEYFRAMES not in table]
     matches = (
         get_close_matches(word, known, n=1, cutoff=0.8)
-        or [
-            name if "." in name else f"{name}, above the first table"
-            for name in elsewhere
-        ]
+        or [name if "." in name else f"{name}, above the first table" for name in elsewhere]
         or get_close_matches(word, known, n=1)
     )
     if matches:
@@ -169,8 +145,4 @@ def _show(value: object) -> str:
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return "a list of tables"
     text = repr(value) if isinstance(value, float) else json.dumps(value, default=str)
-    return (
-        text
-        if len(text) <= MAX_SHOWN_CHARACTERS
-        else f"{text[:MAX_SHOWN_CHARACTERS]}..."
-    )
+    return text if len(text) <= MAX_SHOWN_CHARACTERS else f"{text[:MAX_SHOWN_CHARACTERS]}..."

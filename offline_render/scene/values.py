@@ -1,8 +1,8 @@
 """The vocabulary of the schema: the kinds of value that a key can take."""
 
 import math
-import os
 import re
+import stat
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -25,13 +25,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from offline_render.scene.curves import (
-    ColorCurve,
-    Curve,
-    Interpolation,
-    Keyframe,
-    PointCurve,
-)
+from offline_render.scene.curves import ColorCurve, Curve, Interpolation, Keyframe, PointCurve
 
 WORLD_LIMIT_M = 1e7
 HEIGHT_LIMIT_M = 1e5
@@ -49,9 +43,7 @@ CONSTANT, KEYFRAMES = "<constant>", "<keyframes>"
 class Section(BaseModel):
     """A table of a scene file: immutable, with no unknown keys and only finite numbers."""
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 def key(default: object, description: str, unit: str = "", **limits: Any) -> Any:
@@ -105,9 +97,7 @@ class Animated:
         return core_schema.no_info_after_validator_function(
             lambda data: curve(_read_keyframes(data)),
             core_schema.tagged_union_schema(forms, _form, metadata=_ANIMATABLE),
-            serialization=core_schema.plain_serializer_function_ser_schema(
-                _write_keyframes
-            ),
+            serialization=core_schema.plain_serializer_function_ser_schema(_write_keyframes),
         )
 
 
@@ -129,10 +119,7 @@ def _read_keyframes(data: Any) -> list[Keyframe]:
                 f't = {first.t:g}. For a jump, give the keyframe before it interpolation = "step"'
             )
     # Repeating one interpolation on every keyframe is harmless; only on the last, it is a mistake.
-    if keys[-1].interpolation not in {
-        "smooth",
-        *(other.interpolation for other in keys[-2:-1]),
-    }:
+    if keys[-1].interpolation not in {"smooth", *(other.interpolation for other in keys[-2:-1])}:
         raise ValueError(
             f'interpolation = "{keys[-1].interpolation}" does nothing on the last keyframe. '
             "Put it on the keyframe where that stretch starts"
@@ -148,10 +135,7 @@ def _write_keyframes(curve: Curve) -> object:
     values = [list(k.value) if len(k.value) > 1 else k.value[0] for k in curve.keys]
     if len(values) == 1:
         return values[0]
-    return [
-        k._asdict() | {"value": value}
-        for k, value in zip(curve.keys, values, strict=True)
-    ]
+    return [k._asdict() | {"value": value} for k, value in zip(curve.keys, values, strict=True)]
 
 
 def _decode_color(value: object) -> object:
@@ -159,21 +143,15 @@ def _decode_color(value: object) -> object:
     if isinstance(value, list | tuple | np.ndarray) and len(value) == 3:
         return value
     if not isinstance(value, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", value):
-        raise ValueError(
-            'must be a colour, "#rrggbb" (sRGB) or [r, g, b] (linear, 0 to 1)'
-        )
+        raise ValueError('must be a colour, "#rrggbb" (sRGB) or [r, g, b] (linear, 0 to 1)')
     encoded = [byte / 255 for byte in bytes.fromhex(value[1:])]
-    return [
-        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in encoded
-    ]
+    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in encoded]
 
 
 def _parse_rate(value: object) -> Fraction:
     text = str(value).replace(" ", "")
     if not re.fullmatch(r"\d{1,9}(\.\d{1,20}|/[1-9]\d{0,8})?", text):
-        raise ValueError(
-            'must be a positive frame rate, such as 24, 29.97 or "30000/1001"'
-        )
+        raise ValueError('must be a positive frame rate, such as 24, 29.97 or "30000/1001"')
     rate = Fraction(text)
     if not MIN_FPS <= rate <= MAX_FPS:
         raise ValueError(f"must be from {float(MIN_FPS)} to {MAX_FPS}")
@@ -189,11 +167,14 @@ def _existing_file(value: object) -> Path:
         raise ValueError("must be the path of a file, in quotes")
     if "://" in str(value):
         raise ValueError("is a URL, and only local files are read. Download it first")
-    path = Path(os.path.expanduser(value)).absolute()
-    if not os.path.isfile(path):
+    path = (Path(value).expanduser() if str(value).startswith("~/") else Path(value)).absolute()
+    try:
+        mode = path.stat().st_mode
+    except OSError as error:
         hint = ". Separate folders with /" if "\\" in str(value) else ""
-        what = "is not a file" if os.path.exists(path) else "does not exist"
-        raise ValueError(f"{path} {what}{hint}")
+        raise ValueError(f"cannot read {path}: {error.strerror}{hint}") from None
+    if not stat.S_ISREG(mode):
+        raise ValueError(f"{path} is not a file")
     return path
 
 
@@ -225,18 +206,14 @@ _Samples: TypeAlias = Annotated[Integer, Field(ge=2)]
 
 Resolution: TypeAlias = Annotated[tuple[_Pixels, _Pixels], listing("width", "height")]
 GridSize: TypeAlias = Annotated[tuple[_Samples, _Samples], listing("columns", "rows")]
-Extent: TypeAlias = Annotated[
-    tuple[_Length, _Length], listing("east-west", "north-south")
-]
+Extent: TypeAlias = Annotated[tuple[_Length, _Length], listing("east-west", "north-south")]
 HeightRange: TypeAlias = Annotated[
     tuple[_Height, _Height], listing("low", "high"), AfterValidator(_ascending)
 ]
 Window: TypeAlias = Annotated[
     tuple[_Index, _Index, _Samples, _Samples], listing("left", "top", "width", "height")
 ]
-Point: TypeAlias = Annotated[
-    tuple[_Coordinate, _Coordinate, _Coordinate], listing("x", "y", "z")
-]
+Point: TypeAlias = Annotated[tuple[_Coordinate, _Coordinate, _Coordinate], listing("x", "y", "z")]
 _Rgb: TypeAlias = tuple[_Share, _Share, _Share]
 _HexColor: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Color: TypeAlias = Annotated[
@@ -248,8 +225,6 @@ FrameRate: TypeAlias = Annotated[
     Fraction,
     PlainValidator(_parse_rate),
     PlainSerializer(str),
-    WithJsonSchema(
-        {"type": ["number", "string"], "minimum": float(MIN_FPS), "maximum": MAX_FPS}
-    ),
+    WithJsonSchema({"type": ["number", "string"], "minimum": float(MIN_FPS), "maximum": MAX_FPS}),
 ]
 InputFile: TypeAlias = Annotated[Path, BeforeValidator(_existing_file)]

@@ -1,0 +1,33 @@
+"""Reads OpenEXR images."""
+
+from pathlib import Path
+
+import OpenEXR  # type: ignore[import-not-found]
+
+from offline_render.assets.raster import MapError, Raster, window_of
+from offline_render.scene import Terrain
+
+
+def read_exr(path: Path, terrain: Terrain) -> Raster:
+    """The raster in the first part of an EXR file: its Y, its RGB, or its only channel."""
+    try:
+        parts = OpenEXR.File(str(path), separate_channels=True).parts
+    except (RuntimeError, ValueError):
+        parts = []
+    if not parts:
+        raise MapError("the file is damaged or incomplete")
+
+    channels = {name: channel.pixels for name, channel in parts[0].channels.items()}
+    alpha = channels.pop("A") if "A" in channels and len(channels) > 1 else None
+    if channels.keys() >= set("RGB"):
+        bands = [channels[name] for name in "RGB"]
+    elif "Y" in channels or len(channels) == 1:
+        bands = [channels.get("Y", next(iter(channels.values())))]
+    else:
+        raise MapError(
+            f"which of its channels ({', '.join(channels)}) holds heights is unknown. "
+            "Save it with one channel, or as RGB"
+        )
+    window = window_of(terrain, *bands[0].shape)
+    hidden = None if alpha is None else alpha[window] == 0
+    return Raster([band[window] for band in bands], window, hidden)

@@ -1,0 +1,72 @@
+"""`offline-render check`: validate a scene and its heightmap, with no device."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offline_render.assets.heightmap import load_heightfield
+from offline_render.errors import InputError
+from offline_render.scene import Scene, Terrain, load_scene
+
+
+@click.command()
+@click.argument("scene_file", metavar="SCENE", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Change a key of the scene, as in fog.density=0.01. May be repeated.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the resolved scene as one JSON line.")
+def command(scene_file: Path, overrides: tuple[str, ...], as_json: bool) -> None:
+    """Validate a scene and read its heightmap. Needs no device."""
+    try:
+        report = _resolve(load_scene(scene_file, overrides))
+    except InputError as error:
+        if as_json:
+            click.echo(json.dumps({"ok": False, "errors": str(error).splitlines()}))
+        raise
+    click.echo(json.dumps(report) if as_json else _summary(scene_file, report))
+
+
+def _resolve(scene: Scene) -> dict[str, Any]:
+    """Every key with its value, and what follows from the values."""
+    report = {"ok": True, **scene.model_dump(mode="json")}
+    report["output"]["frame_count"] = scene.output.frame_count
+    if scene.terrain is not None:
+        report["terrain"] |= _measure(scene.terrain)
+    return report
+
+
+def _measure(terrain: Terrain) -> dict[str, Any]:
+    if terrain.heightmap is None:
+        return {"size": terrain.procedural_size, "height_range": terrain.procedural_height_range}
+    field = load_heightfield(terrain)
+    return {
+        "size": [round(metres, 3) for metres in field.size],
+        "height_range": [round(metres, 3) for metres in field.height_range],
+        "samples": field.heights.shape[::-1],
+        "filled_samples": field.filled,
+    }
+
+
+def _summary(scene_file: Path, report: dict[str, Any]) -> str:
+    output, terrain = report["output"], report["terrain"]
+    lines = [
+        f"{scene_file} is valid.",
+        "output:  {size[0]}x{size[1]}, {quality} quality, frames 1 to {frame_count} "
+        "at {fps} fps".format(**output),
+    ]
+    if terrain is None:
+        lines.append("terrain: flat")
+    else:
+        source = "{samples[0]} x {samples[1]} samples" if terrain["heightmap"] else "procedural"
+        extent = "{size[0]:.7g} x {size[1]:.7g} m"
+        heights = "heights {height_range[0]:g} to {height_range[1]:g} m"
+        lines.append(f"terrain: {source}, {extent}, {heights}".format(**terrain))
+    effects = [name for name in ("grass", "fog", "clouds") if report[name] is not None]
+    lines.append(f"effects: {', '.join(effects) or 'none'}")
+    return "\n".join(lines)
