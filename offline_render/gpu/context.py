@@ -1,0 +1,259 @@
+"""`Gpu`: the device as the passes see it."""
+
+import logging
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from offline_render.errors import DeviceError
+from offline_render.gpu import runtime, shaders
+from offline_render.gpu.api import vk
+from offline_render.gpu.bindings import Bindings
+from offline_render.gpu.choice import Chooser, parse_request
+from offline_render.gpu.device import Device
+from offline_render.gpu.discovery import discover
+from offline_render.gpu.images import Image, ImageStore
+from offline_render.gpu.kernel import Kernel
+from offline_render.gpu.memory import Buffer, Memory
+from offline_render.gpu.packing import PackingError
+from offline_render.gpu.recorder import Recorder
+from offline_render.gpu.submissions import IN_FLIGHT, Download, Queue, Submission
+from offline_render.gpu.transfers import Transfers
+
+log = logging.getLogger(__name__)
+
+TIMEOUTS_S = {"gpu": 300.0, "cpu": 4 * 3600.0}
+"""How long one submission may take before the device counts as hung."""
+
+_PATIENCE_AFTER_ERROR_S = 1.0
+_SCRATCH_GROWTH = 1.25  # so that a slowly rising need does not reallocate every frame
+_INDIRECT_BYTES = 12
+_PROBE_ITERATIONS = 200_000  # old releases of lavapipe stop at 65,535
+
+
+@dataclass(frozen=True)
+class Indirect:
+    """A grid that the device decides: three uint group counts at the start of a buffer."""
+
+    buffer: Buffer
+
+
+class Gpu:
+    """One logical device, for one thread. Commands run in the order they are recorded.
+
+    `device` is auto, gpu, cpu, an index or a UUID. `roots` maps the first part of a kernel's
+    name to a folder of further shaders. `validate` defaults to OFFLINE_RENDER_VALIDATE=1.
+    """
+
+    def __init__(
+        self,
+        device: str | int = "auto",
+        *,
+        roots: Mapping[str, Path] | None = None,
+        validate: bool | None = None,
+    ) -> None:
+        request = parse_request(device)
+        if validate is None:
+            validate = os.environ.get("OFFLINE_RENDER_VALIDATE") == "1"
+        self._roots = dict(roots or {})
+        self._kernels: dict[str, Kernel] = {}
+        self._scratch_buffers: dict[str, Buffer] = {}
+        self._scratch_images: dict[str, Image] = {}
+        with ExitStack() as cleanup:
+            instance, chooser = discover(request, validate=validate)
+            cleanup.callback(instance.close)
+            self.info = chooser.choose(request)
+            self._device = Device(next(each for each in instance.devices if each.info is self.info))
+            cleanup.callback(self._device.close)
+            self._memory = Memory(self._device)
+            self._bindings = Bindings(self._device)
+            recorders = [
+                Recorder(self._device, self._memory, self._bindings) for _ in range(IN_FLIGHT)
+            ]
+            self._queue = Queue(recorders, TIMEOUTS_S[self.info.kind], instance.raise_messages)
+            self._transfers = Transfers(self._queue, self._memory)
+            if self.info.kind == "cpu" and not self.info.is_mesa(runtime.cpu_driver_version()):
+                self._refuse_truncated_loops()
+            self._cleanup = cleanup.pop_all()
+        self._announce(request, chooser)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self.close(hurry=error_type is not None)
+
+    def close(self, *, hurry: bool = False) -> None:
+        """Wait for the work in flight and release everything.
+
+        Running work cannot be cancelled. In a hurry, a device that stays busy is left for the
+        end of the process to release, so that an interrupt need not sit out a slow frame.
+        """
+        cleanup = self._cleanup.pop_all()
+        patience_s = _PATIENCE_AFTER_ERROR_S if hurry else self._queue.timeout_s
+        if self._queue.close(patience_s):
+            cleanup.close()
+
+    @property
+    def memory_bytes(self) -> int:
+        """The memory held now by buffers, images and transfers."""
+        return self._memory.used_bytes
+
+    @property
+    def peak_memory_bytes(self) -> int:
+        """The highest `memory_bytes` so far."""
+        return self._memory.peak_bytes
+
+    def buffer(self, nbytes: int) -> Buffer:
+        """A device-local buffer with undefined contents."""
+        self._queue.require_open()
+        return self._memory.buffer(nbytes)
+
+    def image(self, size: Sequence[int], format_name: str, levels: int = 1) -> Image:
+        """An image of (width, height) or (width, height, depth) with undefined contents."""
+        recorder = self._queue.current().recorder
+        store = ImageStore(self._device, self._memory, self._bindings, size, format_name, levels)
+        recorder.transition(store.first_transition())
+        return Image(store, 0, levels)
+
+    def scratch_buffer(self, name: str, nbytes: int) -> Buffer:
+        """The buffer of this name while it is large enough; else a new one replaces it."""
+        old = self._scratch_buffers.get(name)
+        if old is not None and not old.allocation.freed:
+            if old.nbytes >= nbytes:
+                return old
+            self.free(old)
+            nbytes = max(nbytes, math.ceil(old.nbytes * _SCRATCH_GROWTH / 4) * 4)
+        self._scratch_buffers[name] = self.buffer(nbytes)
+        return self._scratch_buffers[name]
+
+    def scratch_image(
+        self, name: str, size: Sequence[int], format_name: str, levels: int = 1
+    ) -> Image:
+        """The image of this name while it is the same in kind; else a new one replaces it."""
+        old = self._scratch_images.get(name)
+        if old is not None and not old.store.allocation.freed:
+            if (old.size, old.format, old.levels) == (tuple(size), format_name, levels):
+                return old
+            self.free(old)
+        self._scratch_images[name] = self.image(size, format_name, levels)
+        return self._scratch_images[name]
+
+    def free(self, resource: Buffer | Image) -> None:
+        """Release a buffer or image, with all its views, once the work so far is done."""
+        resource.require()
+        if self._queue.closed:
+            return
+        if isinstance(resource, Buffer):
+            resource.allocation.freed = True
+            self._queue.defer(lambda: self._memory.destroy(resource))
+        else:
+            resource.store.allocation.freed = True
+            self._queue.defer(resource.store.destroy)
+
+    def upload(self, target: Buffer | Image, array: ArrayLike) -> None:
+        """Copy an array to the start of a buffer, or to an image. The array is read at once."""
+        self._transfers.upload(target, np.asarray(array))
+
+    def fill(self, buffer: Buffer, value: int, nbytes: int | None = None) -> None:
+        """Repeat a uint32 over a buffer, or over its first bytes."""
+        self._transfers.fill(buffer, value, buffer.nbytes if nbytes is None else nbytes)
+
+    def download(
+        self, source: Buffer | Image, dtype: DTypeLike, shape: int | Sequence[int]
+    ) -> Download:
+        """Record a copy of an image, or of the start of a buffer, to the host."""
+        sides = tuple(int(side) for side in np.atleast_1d(shape))
+        return self._transfers.download(source, np.dtype(dtype), sides)
+
+    def read(
+        self, source: Buffer | Image, dtype: DTypeLike, shape: int | Sequence[int]
+    ) -> NDArray[Any]:
+        """Download, submit and wait."""
+        return self.download(source, dtype, shape).array()
+
+    def run(self, name: str, grid: int | Sequence[int] | Indirect, /, **arguments: Any) -> None:
+        """Record a kernel over a grid of threads, rounded up to whole workgroups.
+
+        The keywords are the members of its anonymous block, its named blocks, and its
+        specialization constants. An object given for a named block is packed once a submission.
+        """
+        recorder = self._queue.current().recorder
+        kernel, uniforms = self._kernel(name), recorder.uniforms
+        block, ranges = "", []
+        try:
+            pipeline = kernel.pipeline(arguments)
+            for block, pack in kernel.blocks:
+                ranges.append(
+                    uniforms.share(arguments[block], pack)
+                    if block
+                    else uniforms.add(pack(arguments))
+                )
+        except PackingError as error:
+            raise TypeError(f"{name}: {block}{'.' if block else ''}{error}") from None
+        commands = recorder.next_command()
+        vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle)
+        self._bindings.push_uniforms(commands, ranges)
+        if isinstance(grid, Indirect):
+            grid.buffer.require(_INDIRECT_BYTES)
+            vk.vkCmdDispatchIndirect(commands, grid.buffer.handle, grid.buffer.offset)
+        else:
+            vk.vkCmdDispatch(commands, *pipeline.groups(grid))
+
+    def stride(self, kernel: str, parameter: str) -> int:
+        """The bytes of one element of a kernel's BUFFER parameter ("name" or "block.name")."""
+        return self._kernel(kernel).stride(parameter)
+
+    @contextmanager
+    def timed(self, name: str) -> Iterator[None]:
+        """Add the device's time for the enclosed commands to `Submission.times_ms[name]`."""
+        if self._queue.section is not None:
+            raise RuntimeError(f"cannot time {name!r} inside {self._queue.section!r}")
+        self._queue.current()
+        self._queue.enter_section(name)
+        try:
+            yield
+        finally:
+            self._queue.enter_section(None)
+
+    def submit(self) -> Submission:
+        """Send the recorded commands to the device, without waiting."""
+        return self._queue.submit()
+
+    def _kernel(self, name: str) -> Kernel:
+        if name not in self._kernels:
+            prefix, _, rest = name.partition("/")
+            root = self._roots.get(prefix)
+            spirv = shaders.spirv(name) if root is None else shaders.spirv(rest, root)
+            self._kernels[name] = Kernel(name, spirv, self._device, self._bindings.layout)
+        return self._kernels[name]
+
+    def _refuse_truncated_loops(self) -> None:
+        counter = self.buffer(4)
+        self.run("gpu/count_iterations", 1, iterations=_PROBE_ITERATIONS, result=counter)
+        counted = int(self.read(counter, np.uint32, 1)[0])
+        self.free(counter)
+        if counted != _PROBE_ITERATIONS:
+            raise DeviceError(
+                f"Cannot use {self.info}: it ends loops after {counted:,} iterations, "
+                "which would give wrong pictures.\n"
+                f"Install Mesa {runtime.cpu_driver_version()} or later, or use a GPU."
+            )
+
+    def _announce(self, request: str, chooser: Chooser) -> None:
+        reason = ""
+        if request == "auto" and self.info.kind == "cpu":
+            reason = (
+                "CUDA_VISIBLE_DEVICES hides every GPU. " if chooser.has_gpu() else "No GPU found. "
+            )
+        log.info("%sRendering on %s.", reason, self.info)
+        if request in ("auto", "gpu"):
+            for notice in chooser.unreachable():
+                log.warning("%s", notice)

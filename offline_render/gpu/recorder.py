@@ -1,0 +1,94 @@
+"""The command buffers of one submission, and every barrier that this program issues."""
+
+from offline_render.gpu.api import Handle, check, ffi, new, vk
+from offline_render.gpu.bindings import Bindings
+from offline_render.gpu.device import Device
+from offline_render.gpu.memory import Memory
+from offline_render.gpu.timing import Timeline
+from offline_render.gpu.uniforms import Uniforms
+
+
+class Recorder:
+    """Records, submits and awaits one submission at a time.
+
+    A prologue, recorded last but run first, delivers the uniforms and resets the timestamps.
+    """
+
+    def __init__(self, device: Device, memory: Memory, bindings: Bindings) -> None:
+        self._device, self._bindings = device, bindings
+        self.uniforms = Uniforms(memory, device.physical.limits.minUniformBufferOffsetAlignment)
+        self.timeline = Timeline(device)
+        self._fence = ffi.new("VkFence*", device.create("Fence"))
+        self._pool = device.create("CommandPool", queueFamilyIndex=device.compute.family)
+        buffers = ffi.new("VkCommandBuffer[2]")
+        info = new("VkCommandBufferAllocateInfo", commandPool=self._pool, commandBufferCount=2)
+        check(vk.vkAllocateCommandBuffers(device.handle, info, buffers), "allocating commands")
+        self._prologue, self._commands = buffers
+        self._submit_info = new("VkSubmitInfo", commandBufferCount=2, pCommandBuffers=buffers)
+        self._begin_info = new(
+            "VkCommandBufferBeginInfo", flags=vk.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
+        )
+        self._stages = (
+            vk.VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT
+            | vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+            | vk.VK_PIPELINE_STAGE_TRANSFER_BIT
+        )
+        writes = vk.VK_ACCESS_SHADER_WRITE_BIT | vk.VK_ACCESS_TRANSFER_WRITE_BIT
+        reads = (
+            vk.VK_ACCESS_INDIRECT_COMMAND_READ_BIT
+            | vk.VK_ACCESS_UNIFORM_READ_BIT
+            | vk.VK_ACCESS_SHADER_READ_BIT
+            | vk.VK_ACCESS_TRANSFER_READ_BIT
+        )
+        self._to_device = new("VkMemoryBarrier", srcAccessMask=writes, dstAccessMask=reads | writes)
+        self._to_host = new(
+            "VkMemoryBarrier", srcAccessMask=writes, dstAccessMask=vk.VK_ACCESS_HOST_READ_BIT
+        )
+
+    def begin(self) -> None:
+        """Start recording; the previous submission must have finished."""
+        check(vk.vkResetCommandPool(self._device.handle, self._pool, 0), "recycling commands")
+        check(vk.vkBeginCommandBuffer(self._commands, self._begin_info), "recording commands")
+        self._bindings.bind_tables(self._commands)
+        self.mark(None)
+
+    def next_command(self) -> Handle:
+        """The command buffer, ready for one command that sees the results of all before it."""
+        self._barrier(self._stages, self._to_device)
+        return self._commands
+
+    def transition(self, image_barrier: Handle) -> None:
+        """Record a change of image layout."""
+        stages, null = self._stages, ffi.NULL
+        vk.vkCmdPipelineBarrier(
+            self._commands, stages, stages, 0, 0, null, 0, null, 1, image_barrier
+        )
+
+    def mark(self, name: str | None) -> None:
+        """Count the time from here to the next mark under a name."""
+        self.timeline.mark(self._commands, name)
+
+    def submit(self) -> None:
+        """Finish recording and hand the work to the device."""
+        self._barrier(vk.VK_PIPELINE_STAGE_HOST_BIT, self._to_host)
+        self.mark(None)
+        check(vk.vkEndCommandBuffer(self._commands), "recording commands")
+        check(vk.vkBeginCommandBuffer(self._prologue, self._begin_info), "recording commands")
+        self.timeline.reset(self._prologue)
+        self.uniforms.flush(self._prologue)
+        check(vk.vkEndCommandBuffer(self._prologue), "recording commands")
+        check(vk.vkResetFences(self._device.handle, 1, self._fence), "submitting work")
+        result = vk.vkQueueSubmit(self._device.queue, 1, self._submit_info, self._fence[0])
+        check(result, "submitting work")
+
+    def finished_within(self, seconds: float) -> bool:
+        """Wait for the submitted work, but no longer than this."""
+        result = vk.vkWaitForFences(self._device.handle, 1, self._fence, True, int(seconds * 1e9))
+        check(result, "rendering")
+        return bool(result == vk.VK_SUCCESS)
+
+    def _barrier(self, next_stages: int, barrier: Handle) -> None:
+        null = ffi.NULL
+        vk.vkCmdPipelineBarrier(
+            self._commands, self._stages, next_stages, 0, 1, barrier, 0, null, 0, null
+        )

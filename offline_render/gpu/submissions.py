@@ -1,0 +1,178 @@
+"""Work in flight: the queue, its submissions, and the results they bring back."""
+
+import math
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.errors import RenderError
+from offline_render.gpu.memory import HostBuffer, HostPool
+from offline_render.gpu.recorder import Recorder
+
+IN_FLIGHT = 3
+_WAIT_SLICE_S = 0.1  # Python handles signals only between waits
+
+
+class Submission:
+    """Commands that go to the device together."""
+
+    def __init__(self, queue: "Queue", recorder: Recorder) -> None:
+        self.queue, self.recorder = queue, recorder
+        self.when_done: list[Callable[[], None]] = []
+        self.done = False
+        self._times_ms: dict[str, float] = {}
+        self._total_ms = 0.0
+
+    def wait(self) -> None:
+        """Return once the device has finished this submission."""
+        self.queue.wait(self)
+
+    @property
+    def times_ms(self) -> dict[str, float]:
+        """The device's time in each `timed` section. Waits."""
+        self.wait()
+        return self._times_ms
+
+    @property
+    def total_ms(self) -> float:
+        """The device's time from the first command to the last. Waits."""
+        self.wait()
+        return self._total_ms
+
+    def retire(self) -> None:
+        """Take the timestamps, and release what the work held."""
+        self._times_ms, self._total_ms = self.recorder.timeline.collect()
+        self.done = True
+        while self.when_done:
+            self.when_done.pop()()
+
+
+class Queue:
+    """Submissions in order: one being recorded, and those the device has yet to finish."""
+
+    def __init__(
+        self, recorders: list[Recorder], timeout_s: float, raise_messages: Callable[[], None]
+    ) -> None:
+        self.timeout_s = timeout_s
+        self.section: str | None = None
+        self.closed = False
+        self._recorders = deque(recorders)
+        self._raise_messages = raise_messages
+        self._recording: Submission | None = None
+        self._in_flight: deque[Submission] = deque()
+
+    def require_open(self) -> None:
+        """Raise if the device is gone."""
+        if self.closed:
+            raise RuntimeError("the Gpu is closed")
+
+    def current(self) -> Submission:
+        """The submission being recorded. Starting one may wait for the oldest in flight."""
+        if self._recording is None:
+            self.require_open()
+            if len(self._in_flight) == len(self._recorders):
+                self.wait(self._in_flight[0])
+            recorder = self._recorders[0]
+            recorder.begin()
+            if self.section is not None:
+                recorder.mark(self.section)
+            self._recording = Submission(self, recorder)
+        return self._recording
+
+    def enter_section(self, name: str | None) -> None:
+        """Count the device's time from here on under a name, or under none."""
+        self.section = name
+        if self._recording is not None:
+            self._recording.recorder.mark(name)
+
+    def defer(self, action: Callable[[], None]) -> None:
+        """Do something once all commands recorded so far have run."""
+        latest = self._recording or (self._in_flight[-1] if self._in_flight else None)
+        if latest is None:
+            action()
+        else:
+            latest.when_done.append(action)
+
+    def submit(self) -> Submission:
+        """Send off the submission being recorded."""
+        submission = self.current()
+        self._raise_messages()
+        self._recording = None
+        self._recorders.rotate()
+        self._in_flight.append(submission)  # first, so that an interrupt cannot hide running work
+        try:
+            submission.recorder.submit()
+        except RenderError:
+            self._in_flight.pop()
+            self.closed = True  # later commands would build on results that never came
+            raise
+        self._raise_messages()
+        return submission
+
+    def wait(self, submission: Submission) -> None:
+        """Wait for a submission and all before it, submitting it if need be."""
+        if submission is self._recording:
+            self.submit()
+        while not submission.done:
+            self.require_open()
+            oldest = self._in_flight[0]
+            if not _finishes(oldest.recorder, self.timeout_s):
+                raise RenderError(
+                    f"The device did not finish its work within {self.timeout_s:g} s.\n"
+                    "Render at a smaller size or a lower quality. "
+                    "If a small frame fails too, the driver has hung."
+                )
+            self._in_flight.popleft()
+            oldest.retire()
+            self._raise_messages()
+
+    def close(self, patience_s: float) -> bool:
+        """Drop what was not submitted and wait for the rest; False if the device is still busy."""
+        self.closed, self._recording = True, None
+        try:
+            return all(_finishes(each.recorder, patience_s) for each in self._in_flight)
+        except RenderError:  # a lost device runs nothing, and may be destroyed
+            return True
+
+
+class Download:
+    """An array on its way from the device."""
+
+    def __init__(
+        self,
+        submission: Submission,
+        pool: HostPool,
+        host: HostBuffer,
+        dtype: np.dtype[Any],
+        shape: tuple[int, ...],
+    ) -> None:
+        self._submission, self._host, self._dtype, self._shape = submission, host, dtype, shape
+        self._array: NDArray[Any] | None = None
+        self._release = weakref.finalize(self, pool.give_back, host)
+        submission.when_done.append(self._hold)
+
+    def array(self) -> NDArray[Any]:
+        """Wait for the data. The array is the caller's own, and outlives the device."""
+        if self._array is None:
+            self._submission.queue.require_open()
+            self._submission.wait()
+            nbytes = math.prod(self._shape) * self._dtype.itemsize
+            self._array = self._host.data[:nbytes].view(self._dtype).reshape(self._shape).copy()
+            self._release()
+        return self._array
+
+    def _hold(self) -> None:
+        """Being referenced until the copy is done keeps a dropped download's buffer from reuse."""
+
+
+def _finishes(recorder: Recorder, timeout_s: float) -> bool:
+    deadline = time.monotonic() + timeout_s
+    while not recorder.finished_within(min(_WAIT_SLICE_S, timeout_s)):
+        if time.monotonic() >= deadline:
+            return False
+    return True
