@@ -17,6 +17,7 @@ _GDAL_DRIVERS = {
     b"MM\0+": "GTiff",
 }
 _EXR_SIGNATURE = b"v/1\x01"
+_LFS_SIGNATURE = b"version https://git-lfs"
 _SRTM_GRIDS = ((1201, 1201), (3601, 3601), (1801, 3601))
 _REMEDIES = {
     b"PK\x03\x04": "it is a zip archive. Unpack it",
@@ -24,7 +25,6 @@ _REMEDIES = {
     b"\xff\xd8\xff": "it is a JPEG, whose blocks would show as bumps. Use a PNG or TIFF",
     b"\xff\xfe": "it is UTF-16 text. Save it as ASCII or UTF-8",
     b"\xfe\xff": "it is UTF-16 text. Save it as ASCII or UTF-8",
-    b"version https://git-lfs": "it is a Git LFS pointer. Fetch the file with git lfs pull",
 }
 
 
@@ -34,6 +34,8 @@ def read_raster(path: Path, terrain: Terrain) -> Raster:
         start = file.read(256)
     if not start:
         raise MapError("the file is empty")
+    if start.startswith(_LFS_SIGNATURE):
+        raise MapError("it is a Git LFS pointer. Fetch the file with git lfs pull")
     suffix = path.suffix.lower()
     driver = _GDAL_DRIVERS.get(start[:4])
     is_exr = start.startswith(_EXR_SIGNATURE)

@@ -24,6 +24,7 @@ _GDAL_OPTIONS = {
     "GDAL_PAM_ENABLED": False,
     "GDAL_CACHEMAX": 64 << 20,
     "GDAL_NUM_THREADS": "ALL_CPUS",
+    "GDAL_PNG_WHOLE_IMAGE_OPTIM": False,  # that shortcut reads a truncated file without complaint
     "GTIFF_REPORT_COMPD_CS": True,  # keeps the unit of heights
 }
 

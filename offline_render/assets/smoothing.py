@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 from offline_render.assets.raster import Grid, Mask, strips
 
 # Each level of the pyramid is relaxed about this many samples' worth, within limits.
-RELAXATION_BUDGET = 1 << 24
-MIN_SWEEPS, MAX_SWEEPS = 1, 48
+RELAXATION_BUDGET = 1 << 25
+MIN_SWEEPS, MAX_SWEEPS = 3, 64
+
+CONTOUR_REACH = 0.25  # the blur takes a sample beside a contour this near to the contour's height
+SETTLING_SWEEPS = 3  # these even out the jaggedness of contours
 
 
 def fill(values: Grid, missing: Mask) -> None:
@@ -41,23 +44,14 @@ def fill(values: Grid, missing: Mask) -> None:
 def remove_terraces(levels: Grid) -> None:
     """Turn the steps of heights rounded to whole numbers back into slopes, in place.
 
-    A smooth surface is laid through the contour lines, where the true height is known. No sample
-    moves by more than half a level, and cliffs and rough ground stay as they are.
+    A smooth surface is laid through the contour lines, where the true height is known. Samples
+    move by up to half a level (a whole one beside the lowest and highest terraces), and cliffs and
+    rough ground stay as they are.
     """
     lowest, highest = float(levels.min()), float(levels.max())
     if highest - lowest < 2:
         return
-    coarse = _halve(levels)
-    surface = np.empty_like(coarse)
-    on_terrace = np.empty(coarse.shape, np.bool_)
-    for rows in strips(coarse):
-        surface[rows] = _blurred(coarse, rows)
-        on_terrace[rows] = _is_level(coarse, rows)
-        # Beside a cliff the blur is no guide to the terrace.
-        np.clip(surface[rows], coarse[rows] - 0.5, coarse[rows] + 0.5, out=surface[rows])
-    del coarse
-    fill(surface, on_terrace)
-
+    surface = _through_contours(_halve(levels))
     for rows in strips(levels):
         strip = levels[rows]
         change = _doubled(surface, rows, levels.shape[1]) - strip
@@ -69,7 +63,26 @@ def remove_terraces(levels: Grid) -> None:
             smooth -= np.clip(lowest + 1.5 - smooth, 0, 1.5) / 2
         if strip.max() > highest - 2:
             smooth += np.clip(smooth - highest + 1.5, 0, 1.5) / 2
-        np.clip(smooth, np.maximum(strip - 0.5, lowest), np.minimum(strip + 0.5, highest), strip)
+        np.clip(smooth, lowest, highest, out=strip)
+
+
+def _through_contours(levels: Grid) -> Grid:
+    """A smooth surface that is pinned to the contours of gentle slopes, and to all steep ground."""
+    surface = np.empty_like(levels)
+    free = np.empty(levels.shape, np.bool_)
+    for rows in strips(levels):
+        blurred, steep = _blurred(levels, rows), _is_steep(levels, rows)
+        contour = np.floor(blurred) + 0.5
+        free[rows] = ~steep & (np.abs(blurred - contour) > CONTOUR_REACH)
+        surface[rows] = np.where(steep, levels[rows], contour)
+    if free.all():  # nothing but specks on a plain
+        return levels
+    fill(surface, free)
+    for _ in range(SETTLING_SWEEPS):
+        for rows in strips(levels):
+            # The limit keeps a cliff from spilling onto the terrace beside it.
+            surface[rows] = np.clip(_blurred(surface, rows), levels[rows] - 0.5, levels[rows] + 0.5)
+    return surface
 
 
 def _halve(grid: NDArray[Any]) -> Grid:
@@ -114,13 +127,13 @@ def _blurred(grid: Grid, rows: slice) -> Grid:
     return block
 
 
-def _is_level(grid: Grid, rows: slice) -> Mask:
-    """Which samples of some rows equal their four neighbours."""
+def _is_steep(grid: Grid, rows: slice) -> Mask:
+    """Which samples of some rows have more than one contour between opposite neighbours."""
     block = _with_border(grid, rows)
-    across = block[1:-1, :-1] == block[1:-1, 1:]
-    down = block[:-1, 1:-1] == block[1:, 1:-1]
-    level: Mask = across[:, :-1] & across[:, 1:] & down[:-1] & down[1:]
-    return level
+    across = np.abs(block[1:-1, 2:] - block[1:-1, :-2])
+    down = np.abs(block[2:, 1:-1] - block[:-2, 1:-1])
+    steep: Mask = np.maximum(across, down) > 1
+    return steep
 
 
 def _with_border(grid: Grid, rows: slice) -> Grid:

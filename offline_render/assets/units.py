@@ -35,10 +35,10 @@ def cell_size_m(placement: Placement, window: tuple[slice, slice], terrain: Terr
     x = west + dx * (columns.start + columns.stop) / 2
     y = north + dy * (rows.start + rows.stop) / 2
 
-    unit: str | None = terrain.cell_unit
-    if unit is None and crs and "[" in crs:
+    unit = terrain.cell_unit or _arc_info_unit(crs)
+    if unit is None and crs:
         return _measure(crs, x, y, dx, dy)
-    unit = unit or _arc_info_unit(crs) or _guess_unit(placement, x, y)
+    unit = unit or _guess_unit(placement, x, y)
     if unit == "degree":
         return _degrees_to_metres(y, dx, dy, WGS84_RADIUS_M, WGS84_FLATTENING)
     return [abs(step) * _unit_m(unit, "terrain.cell_unit") for step in (dx, dy)]
@@ -50,7 +50,7 @@ def height_unit_m(raster: Raster, terrain: Terrain) -> float:
     stated = terrain.height_unit or raster.unit or _arc_info_value(crs, "Zunits")
     if stated and stated.lower() not in ("no", "unknown", "none"):
         return _unit_m(stated, "terrain.height_unit")
-    if vertical := re.search(r'VERT_?CS\[.*?UNIT\["[^"]*",\s*(\d+\.?\d*)', crs, re.DOTALL):
+    if vertical := re.search(r'VERT_?CR?S\[.*?UNIT\["[^"]*",\s*(\d+\.?\d*)', crs, re.DOTALL):
         return float(vertical[1])
 
     units = re.findall(r'UNIT\["([^"]*)"', crs) or [_arc_info_unit(crs) or ""]

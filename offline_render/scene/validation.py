@@ -22,14 +22,14 @@ _S = TypeVar("_S", bound=Section)
 _KEYFRAME = "{ t = 0, value = ... }"
 _REQUIREMENTS = {
     "bool_type": "must be true or false",
-    "dict_type": f"must be a keyframe, {_KEYFRAME}",
+    "dict_type": "must be a keyframe, {keyframe}",
     "float_type": "must be a number",
     "greater_than": "must be more than {gt:.12g}",
     "greater_than_equal": "must be at least {ge:.12g}",
     "int_type": "must be a whole number",
     "less_than": "must be less than {lt:.12g}",
     "less_than_equal": "must be at most {le:.12g}",
-    "list_type": f"must be a list of keyframes, [{_KEYFRAME}, ...]",
+    "list_type": "must be a list of keyframes, [{keyframe}, ...]",
     "literal_error": "must be {expected}",
     "model_type": "must be one table, written [name]",
 }
@@ -97,7 +97,11 @@ def _explain(model: type[Section], problem: ErrorDetails) -> str:
     elif kind == "value_error":
         message = str(problem["ctx"]["error"])
     elif kind in _REQUIREMENTS:
-        message = _REQUIREMENTS[kind].format(**problem.get("ctx", {})).replace("'", '"')
+        message = (
+            _REQUIREMENTS[kind]
+            .format(keyframe=_KEYFRAME, **problem.get("ctx", {}))
+            .replace("'", '"')
+        )
     else:
         message = problem["msg"]
     if message.startswith("must be"):
