@@ -1,30 +1,33 @@
-// Periodic gradient noise in fixed point, so that every device gets the same bits.
+// Gradient noise over the tile, periodic and in fixed point.
 #ifndef LANDFORMS_NOISE
 #define LANDFORMS_NOISE
 #include "lib/random.glsl"
+#include "landforms/tile.glsl"
 
-const int ONE = 4096;
+// Independent fields of one seed.
+const uint UPLIFT_NOISE = 0;
+const uint WARP_X_NOISE = 1;
+const uint WARP_Y_NOISE = 2;
+const uint BUMP_NOISE = 3;
+const uint ROCK_NOISE = 4;
 
-int mix_fixed(int a, int b, int t) {
-    return a + (((b - a) * t) >> 12);
-}
-
-int corner(ivec2 cell, int period, uint salt, ivec2 offset) {
-    ivec2 gradient = ivec2(hash3(cell & (period - 1), salt).xy) >> 19;
+int corner(ivec2 node, int octave, uint salt, ivec2 offset) {
+    ivec2 gradient = ivec2(hash3(node & ((1 << octave) - 1), salt).xy) >> 19;
     return (gradient.x * offset.x + gradient.y * offset.y) >> 11;
 }
 
-// `place` counts 65536 to the tile; 2^octave waves fit across it. Mostly within +-ONE.
-int noise(ivec2 place, int octave, uint salt) {
-    ivec2 cell = place >> (16 - octave);
-    ivec2 f = ((place << octave) & 0xffff) >> 4;
-    ivec2 t = (((f * f) >> 8) * (3 * ONE - 2 * f)) >> 16;
-    int period = 1 << octave;
-    int a = corner(cell, period, salt, f);
-    int b = corner(cell + ivec2(1, 0), period, salt, f - ivec2(ONE, 0));
-    int c = corner(cell + ivec2(0, 1), period, salt, f - ivec2(0, ONE));
-    int d = corner(cell + 1, period, salt, f - ONE);
-    return mix_fixed(mix_fixed(a, b, t.x), mix_fixed(c, d, t.x), t.y);
+// At the centre of a cell, mostly within +-ONE. 2^octave lattice squares fit across the tile.
+int noise(ivec2 cell, int octave, uint seed, uint field) {
+    uvec3 random = hash3(uvec3(seed, octave, field));
+    ivec2 place = ((2 * cell + 1) << (15 - level() + octave)) + ivec2(random.xy >> 16);
+    ivec2 node = place >> 16;
+    ivec2 offset = place & (ONE - 1);
+    int a = corner(node, octave, random.z, offset);
+    int b = corner(node + ivec2(1, 0), octave, random.z, offset - ivec2(ONE, 0));
+    int c = corner(node + ivec2(0, 1), octave, random.z, offset - ivec2(0, ONE));
+    int d = corner(node + 1, octave, random.z, offset - ONE);
+    int across = ease(offset.x);
+    return blend(blend(a, b, across), blend(c, d, across), ease(offset.y));
 }
 
 #endif

@@ -1,0 +1,113 @@
+"""Where water goes: a tree of receivers over a heightfield, and the area upstream of each cell."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.errors import InputError
+from offline_render.gpu import Buffer, Gpu
+
+JITTER = 0.7
+"""The greatest random discount on a slope when a cell picks its receiver."""
+
+_HEIGHT_STEPS = 2**30
+_MOST_CELLS = 2**28 - 1  # An area shares its 32 bits with a count of donors.
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The `Grid` block of shaders/landforms/grid.glsl."""
+
+    size: tuple[int, int]
+    periodic: bool = True
+    base_level: int = -(2**31)
+
+
+def allocate(gpu: Gpu, cleanup: ExitStack, words: int) -> Buffer:
+    """Return a buffer of 32-bit `words` that lasts until `cleanup` closes."""
+    buffer = gpu.buffer(4 * words)
+    cleanup.callback(gpu.free, buffer)
+    return buffer
+
+
+class Flow:
+    """The drainage tree of integer heights, on grids of up to `cells` cells."""
+
+    def __init__(self, gpu: Gpu, cleanup: ExitStack, cells: int) -> None:
+        self._gpu = gpu
+        self.receivers = allocate(gpu, cleanup, cells)
+        self.areas = allocate(gpu, cleanup, cells)
+
+    def route(self, grid: Grid, heights: Buffer, salt: int, jitter: float = JITTER) -> None:
+        """Point every cell at a lower neighbour; pits and outlets point at themselves."""
+        self._run(
+            "route", grid, heights=heights, receivers=self.receivers, salt=salt, jitter=jitter
+        )
+
+    def drain_pits(self, grid: Grid, heights: Buffer) -> None:
+        """Lead the water of every pit over the lowest passes to an outlet, which must exist.
+
+        This is Boruvka's spanning tree of the basins, as in Cordonnier, Bovy and Braun 2019.
+        Each round at least halves the number of basins that have no outlet.
+        """
+        gpu = self._gpu
+        cells = grid.size[0] * grid.size[1]
+        with ExitStack() as cleanup:
+            links, basins = allocate(gpu, cleanup, cells), allocate(gpu, cleanup, cells)
+            passes, spilled = allocate(gpu, cleanup, 2 * cells), allocate(gpu, cleanup, 1)
+            tables = {"basins": basins, "passes": passes}
+            downstream = self.receivers
+            while True:
+                gpu.fill(spilled, 0)
+                self._run(
+                    "find_basins",
+                    grid,
+                    heights=heights,
+                    downstream=downstream,
+                    links=links,
+                    **tables,
+                )
+                self._run("find_passes", grid, heights=heights, **tables)
+                self._run(
+                    "spill", grid, receivers=self.receivers, links=links, spilled=spilled, **tables
+                )
+                if not gpu.read(spilled, np.uint32, (1,))[0]:
+                    return
+                downstream = links
+
+    def accumulate(self, grid: Grid) -> None:
+        """Count into `areas` the cells that drain through each cell, itself included."""
+        self._gpu.fill(self.areas, 0, 4 * grid.size[0] * grid.size[1])
+        self._run("count_donors", grid, receivers=self.receivers, areas=self.areas)
+        self._run("accumulate", grid, receivers=self.receivers, areas=self.areas)
+
+    def _run(self, kernel: str, grid: Grid, **arguments: object) -> None:
+        self._gpu.run(f"landforms/flow/{kernel}", grid.size, grid=grid, **arguments)
+
+
+def drainage(
+    gpu: Gpu, heights: NDArray[np.float32], periodic: bool, *, dither: bool = True
+) -> NDArray[np.float32]:
+    """Return the number of cells that drain through each cell, itself included.
+
+    Water crosses pits and flats. It ends in the lowest cells of a periodic field, and otherwise
+    at the rim. Without `dither` it always takes the steepest of eight directions.
+    """
+    if heights.ndim != 2 or not 0 < heights.size <= _MOST_CELLS:
+        raise InputError(f"Drainage needs a 2D grid of under 2^28 heights, not {heights.shape}.")
+    if not np.isfinite(heights).all():
+        raise InputError("Drainage needs finite heights: fill the cells without data first.")
+    above = heights.astype(np.float64) - float(heights.min())
+    steps = np.rint(above / (above.max() or 1.0) * _HEIGHT_STEPS).astype(np.int32, order="C")
+    rows, columns = heights.shape
+    grid = Grid((columns, rows), periodic, base_level=0 if periodic else -1)
+    with ExitStack() as cleanup:
+        land = allocate(gpu, cleanup, heights.size)
+        gpu.upload(land, steps)
+        flow = Flow(gpu, cleanup, heights.size)
+        flow.route(grid, land, salt=0, jitter=JITTER if dither else 0.0)
+        flow.drain_pits(grid, land)
+        flow.accumulate(grid)
+        return gpu.read(flow.areas, np.uint32, heights.shape).astype(np.float32)

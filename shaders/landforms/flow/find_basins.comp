@@ -1,0 +1,28 @@
+#version 460
+// Follows links to their end; writes the basin of each cell, named by its pit, and clears passes.
+#include "landforms/flow/passes.glsl"
+layout(local_size_x = 16, local_size_y = 8) in;
+
+UNIFORMS(Parameters) {
+    Ints heights;
+    Uints downstream;  // The receivers at first, then `links` itself.
+    Uints links;       // Some cell further down the same basin.
+    Uints basins;
+    Passes passes;
+};
+
+void main() {
+    ivec2 cell = thread_cell();
+    if (!inside(cell)) return;
+    uint index = index_of(cell);
+    // Other threads shorten links meanwhile, but old and new ones lead to the same end.
+    uint basin = index;
+    for (uint next = downstream.at[basin]; next != basin; next = downstream.at[basin]) {
+        basin = next;
+    }
+    links.at[index] = basin;
+    basins.at[index] = basin;
+    if (basin == index) {
+        passes.at[index] = is_outlet(cell, heights.at[index]) ? DRAINED : NO_PASS;
+    }
+}

@@ -1,0 +1,34 @@
+#version 460
+// Reads freshly enlarged heights; writes them with sharper crests and with bumps for new gullies
+// to start from, and writes the hardness of the ground, from 0 for debris to ONE for bare rock.
+#include "landforms/noise.glsl"
+layout(local_size_x = 16, local_size_y = 8) in;
+
+UNIFORMS(Parameters) {
+    Ints heights;
+    Ints result;
+    Ints hardness;
+    uint seed;
+    float bumps;       // Their height, in cells, on a slope of 1.
+    float sharpening;  // The share of a crest's prominence that is added to it.
+};
+
+const float ALL_ROCK_ALTITUDE = 0.14;
+const float OUTCROP_ALTITUDE = 0.04;  // How far noise shifts that.
+const float FLAT_BUMPS = 0.02;
+
+void main() {
+    ivec2 cell = thread_cell();
+    Surroundings here = surroundings(heights, cell);
+    int outcrops = noise(cell, 3, seed, ROCK_NOISE) + noise(cell, 5, seed, ROCK_NOISE);
+    int altitude = altitude_of(here.height) + times(outcrops, OUTCROP_ALTITUDE);
+    int hard = ease(0.0, ALL_ROCK_ALTITUDE, altitude);
+
+    int bump = noise(cell, level() - 2, seed, BUMP_NOISE) * 3 / 4;
+    bump += noise(cell, level() - 3, seed, BUMP_NOISE);
+    int exposure = times(min(here.slope, ONE), ONE / 2 + hard) + fix(FLAT_BUMPS);
+    int height = here.height + rise_of(times(times(bump, exposure), bumps));
+    height += times(times(max(-here.hollow, 0), hard), sharpening);
+    result.at[index_of(cell)] = height;
+    hardness.at[index_of(cell)] = hard;
+}

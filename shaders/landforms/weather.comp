@@ -1,0 +1,38 @@
+#version 460
+// Reads heights and hardness; writes heights after one step of rockfall, creep and silting.
+#include "landforms/tile.glsl"
+layout(local_size_x = 16, local_size_y = 8) in;
+
+UNIFORMS(Parameters) {
+    Ints heights;
+    Ints hardness;
+    Ints result;
+    float creep;    // How fast crests round off, from 0 to 1.
+    float silting;  // How fast hollows fill, from 0 to 1, on ground gentle enough to hold debris.
+};
+
+const float DEBRIS_SLOPE = 0.58;  // 30 degrees, the angle of repose.
+const float ROCK_SLOPE = 1.45;
+const float ROCKFALL = 0.1;  // Of the excess over each neighbour; stable up to 1/6.
+const float HOLDS_DEBRIS = 0.45;
+const float SHEDS_DEBRIS = 0.85;
+
+int rockfall(Surroundings here, int hard) {
+    int steepest = rise_of(blend(fix(DEBRIS_SLOPE), fix(ROCK_SLOPE), hard));
+    ivec2 limits = ivec2(steepest, times(steepest, SQRT_2));
+    int excess = 0;
+    [[unroll]] for (int k = 0; k < 8; k++) {
+        int diagonal = k & 1;
+        int rise = here.around[k];
+        excess += (rise - clamp(rise, -limits[diagonal], limits[diagonal])) >> diagonal;
+    }
+    return times(excess, ROCKFALL);
+}
+
+void main() {
+    uint index = index_of(thread_cell());
+    Surroundings here = surroundings(heights, thread_cell());
+    int holding = ease(SHEDS_DEBRIS, HOLDS_DEBRIS, here.slope);
+    int settling = times(here.hollow, here.hollow < 0 ? fix(creep) : times(holding, silting));
+    result.at[index] = here.height + settling + rockfall(here, hardness.at[index]);
+}
