@@ -136,7 +136,7 @@ sys.modules["rattler"] = None
 from offline_render.gpu import Gpu
 with Gpu(device="cpu") as gpu:
     print(gpu.info.driver)
-print(open("/proc/self/maps").read())
+    print(open("/proc/self/maps").read())
 """
     clean = {"OFFLINE_RENDER_HOME": str(tmp_path / "new home"), "OFFLINE_RENDER_VALIDATE": "1"}
     output = subprocess.check_output([sys.executable, "-c", script], env=clean, text=True)
