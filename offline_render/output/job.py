@@ -67,7 +67,7 @@ class Job:
         if not outputs:
             raise InputError("There is nothing to write. Name at least one output.")
         self.scene = scene
-        self.outputs = tuple(map(os.fspath, outputs))
+        self.outputs = tuple(os.fspath(output) for output in outputs)
         self.frames = _frames_of(scene, frames)
         self._sinks = [_sink_for(Path(output), scene, self.frames) for output in outputs]
         self._stats_files = [] if stats_file is None else [StatsFile(Path(stats_file))]
