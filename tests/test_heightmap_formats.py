@@ -138,6 +138,12 @@ def test_an_ascii_grid_may_be_spelt_and_wrapped_freely(tmp_path):
     assert (field.heights.tolist(), field.size) == ([[1, 2, 3.5], [4, 5, 6]], (4, 3))
 
 
+def test_a_decimal_comma_in_the_header_settles_those_among_the_values(tmp_path):
+    (tmp_path / "a.asc").write_text("ncols 2\nnrows 2\ncellsize 2,5\n1,250 2\n3 4,5\n")
+    field = load(tmp_path / "a.asc")
+    assert (field.heights.tolist(), field.size) == ([[1.25, 2], [3, 4.5]], (2.5, 2.5))
+
+
 @pytest.mark.parametrize("name", ["plain.tif", "grid.asc", "y.exr", "floats.r32"])
 def test_a_crop_is_left_top_width_height(tmp_path, name):
     heights = (100 * SQUARE).astype(np.float32)
@@ -148,11 +154,12 @@ def test_a_crop_is_left_top_width_height(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["a.png", "plain.tif", "predictor.tif", "grid.asc", "y.exr"])
 @pytest.mark.parametrize("kept", [0.01, 0.6, 0.9])
-def test_a_truncated_file_is_refused(tmp_path, name, kept):
+def test_a_truncated_file_is_refused(tmp_path, capfd, name, kept):
     samples = levels(LAND, np.uint8) if name == "a.png" else METRES
     path = WRITERS_OF_METRES.get(name, write_image)(tmp_path / name, samples)
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
     refused(path, "header" if name == "grid.asc" else "incomplete")
+    assert capfd.readouterr().out == ""
 
 
 @pytest.mark.parametrize(

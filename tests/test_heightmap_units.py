@@ -141,13 +141,18 @@ def test_a_prj_file_gives_the_units(tmp_path, projection, cell_m, unit_m):
     np.testing.assert_allclose(field.heights, HEIGHTS * unit_m, rtol=5e-7)
 
 
-@pytest.mark.parametrize("projection", ["PROJCS[oops", "+proj=merc"])
+@pytest.mark.parametrize("projection", ["PROJCS[oops", "+proj=merc", ""])
 def test_a_broken_prj_file_is_not_ignored(tmp_path, projection):
     path = write_ascii(tmp_path / "a.asc", HEIGHTS)
     (tmp_path / "a.prj").write_text(projection)
     with pytest.raises(InputError, match="coordinate system cannot be used"):
         load(path)
     assert load(path, cell_unit="metre").size == (200, 100)
+
+
+def test_a_size_beyond_the_world_is_refused(tmp_path):
+    with pytest.raises(InputError, match="would measure"):
+        load(write_ascii(tmp_path / "a.asc", HEIGHTS, "cellsize 1e9"))
 
 
 def test_a_world_file_places_a_plain_tiff(tmp_path):

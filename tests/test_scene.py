@@ -142,6 +142,7 @@ def test_a_file_that_is_no_toml_says_why(load, tmp_path):
     first, second = problems(load, "seed = 1\nsun.elevation = 1,5")
     assert "line 2" in first
     assert second.strip() == "sun.elevation = 1,5"
+    assert "NO-BREAK SPACE" in problems(load, "seed =\xa01")[0]
     (tmp_path / "wide.toml").write_text("seed = 1", "utf-16")
     for name, message in [("wide.toml", "UTF-8"), ("absent.toml", "No such"), (".", "directory")]:
         with pytest.raises(InputError, match=message):

@@ -13,7 +13,7 @@ from offline_render.assets.units import cell_size_m, height_unit_m
 from offline_render.errors import InputError
 from offline_render.scene import Terrain
 from offline_render.scene.schema import DEFAULT_EXTENT_M, DEFAULT_HEIGHT_RANGE_M
-from offline_render.scene.values import HEIGHT_LIMIT_M
+from offline_render.scene.values import HEIGHT_LIMIT_M, MIN_EXTENT_M, WORLD_LIMIT_M
 
 _log = logging.getLogger(__name__)
 
@@ -90,7 +90,13 @@ def _ground_size(raster: Raster, terrain: Terrain) -> tuple[float, float]:
         raise MapError("it has no cell size for terrain.cell_unit to apply to. Set terrain.size")
     else:
         east_m = north_m = DEFAULT_EXTENT_M / max(rows, columns)
-    return columns * east_m, rows * north_m
+    size = columns * east_m, rows * north_m
+    if not all(MIN_EXTENT_M <= side <= WORLD_LIMIT_M for side in size):
+        raise MapError(
+            f"it would measure {size[0]:g} x {size[1]:g} m on the ground. "
+            "Set terrain.cell_unit, terrain.crop or terrain.size"
+        )
+    return size
 
 
 def _take_values(raster: Raster, terrain: Terrain) -> tuple[Grid, int | None]:
@@ -121,7 +127,7 @@ def _find_missing(values: Grid, raster: Raster, terrain: Terrain) -> Mask:
         lowest = strip.min()
         if not (max(COMMON_MARKS) < lowest and strip.max() < HUGE):  # also true with a NaN
             missing[rows] |= ~(np.abs(strip) < HUGE)
-            land = ~(missing[rows] | np.isin(strip, COMMON_MARKS))
+            land = ~(missing[rows] | np.isin(strip, np.array(COMMON_MARKS, np.float32)))
             lowest, suspects = strip.min(where=land, initial=np.inf), True
         lowest_land = min(lowest_land, lowest)
     for common in COMMON_MARKS if suspects else ():

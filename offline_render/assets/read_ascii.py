@@ -5,7 +5,8 @@ would pass as land.
 """
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
@@ -20,6 +21,7 @@ HEADER_KEYS = (
     *("ncols", "nrows", "cellsize", "dx", "dy", "nodata_value"),
     *("xllcorner", "yllcorner", "xllcenter", "yllcenter"),
 )
+_HEADER_WITH_COMMA = re.compile(r"\s*([xy]ll\w+|cellsize)\s+-?\d+,\d+\s*$", re.IGNORECASE)
 
 _Lines: TypeAlias = Iterator[tuple[int, list[str]]]
 
@@ -27,8 +29,7 @@ _Lines: TypeAlias = Iterator[tuple[int, list[str]]]
 def read_ascii(path: Path, terrain: Terrain) -> Raster:
     """The raster in a .asc file."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        every_line = ((n, words) for n, line in enumerate(file, 1) if (words := line.split()))
-        header, lines = _read_header(every_line)
+        header, lines = _read_header(_split(file))
         rows, columns = _count(header, "nrows"), _count(header, "ncols")
         window = window_of(terrain, rows, columns)
         if 2 * rows * columns > path.stat().st_size:
@@ -42,6 +43,19 @@ def read_ascii(path: Path, terrain: Terrain) -> Raster:
     south = header.get("yllcorner", header.get("yllcenter", dy / 2) - dy / 2)
     placement = Placement((west, south + rows * dy), (dx, -dy), read_projection(path))
     return Raster([values[window]], window, no_data=header.get("nodata_value"), placement=placement)
+
+
+def _split(file: Iterable[str]) -> _Lines:
+    """The number and words of each line that has any.
+
+    ArcGIS writes decimal commas in some locales. Among the values a comma might also group
+    thousands, so it is taken for a point only once the header has shown one.
+    """
+    decimal_comma = False
+    for number, line in enumerate(file, 1):
+        decimal_comma = decimal_comma or bool(_HEADER_WITH_COMMA.match(line))
+        if words := (line.replace(",", ".") if decimal_comma else line).split():
+            yield number, words
 
 
 def _read_header(lines: _Lines) -> tuple[dict[str, float], _Lines]:

@@ -1,5 +1,7 @@
 """Reads OpenEXR images."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import OpenEXR  # type: ignore[import-not-found]
@@ -11,7 +13,8 @@ from offline_render.scene import Terrain
 def read_exr(path: Path, terrain: Terrain) -> Raster:
     """The raster in the first part of an EXR file: its Y, its RGB, or its only channel."""
     try:
-        parts = OpenEXR.File(str(path), separate_channels=True).parts
+        with redirect_stdout(sys.stderr):  # OpenEXR prints why it drops a damaged part
+            parts = OpenEXR.File(str(path), separate_channels=True).parts
     except (RuntimeError, ValueError):
         parts = []
     if not parts:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import rasterio
 from numpy.typing import NDArray
+from rasterio._err import CPLE_BaseError  # rasterio lets these out, but does not export them
 from rasterio.enums import ColorInterp, MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
@@ -36,7 +37,7 @@ def read_gdal(path: Path, terrain: Terrain, driver: str) -> Raster:
         try:
             with rasterio.open(path, driver=driver) as dataset:
                 return _read(dataset, path, terrain)
-        except RasterioError as error:
+        except (RasterioError, CPLE_BaseError, ValueError) as error:
             cause: BaseException = error
             while cause.__cause__:
                 cause = cause.__cause__

@@ -8,7 +8,7 @@ from offline_render.assets.raster import MapError
 def read_projection(path: Path) -> str | None:
     """The text of the .prj file beside `path`."""
     sidecar = _find(path, ".prj")
-    return (_text(sidecar) or None) if sidecar else None
+    return _text(sidecar) if sidecar else None
 
 
 def read_world_file(path: Path) -> tuple[float, ...] | None:

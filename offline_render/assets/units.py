@@ -36,7 +36,7 @@ def cell_size_m(placement: Placement, window: tuple[slice, slice], terrain: Terr
     y = north + dy * (rows.start + rows.stop) / 2
 
     unit = terrain.cell_unit or _arc_info_unit(crs)
-    if unit is None and crs:
+    if unit is None and placement.crs is not None:
         return _measure(crs, x, y, dx, dy)
     unit = unit or _guess_unit(placement, x, y)
     if unit == "degree":
@@ -139,7 +139,8 @@ def _measure(wkt: str, x: float, y: float, dx: float, dy: float) -> list[float]:
             axes = transform(crs, centred, [x, x + dx, x], [y, y, y + dy], [0.0] * 3)
     except (ValueError, CPLE_BaseError) as error:
         raise MapError(
-            f"its coordinate system cannot be used ({error}). Set terrain.cell_unit or terrain.size"
+            f"its coordinate system cannot be used ({error}). "
+            "Repair it or its .prj file, or set terrain.cell_unit or terrain.size"
         ) from None
     middle, *neighbours = zip(*axes, strict=True)
     true = [math.dist(middle, neighbour) for neighbour in neighbours]

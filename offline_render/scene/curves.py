@@ -65,7 +65,8 @@ class Curve:
             for start, end in pairwise(keys)
             if start.interpolation == "step" and start.value != end.value
         )
-        self._hash = hash(self.keys)
+        # Only numbers hash alike in every process that a pickled scene may reach.
+        self._hash = hash(tuple((key.t, key.value) for key in keys))
 
         # Piece n serves the times that have n keyframes at or before them.
         self._starts = (keys[0].t, *self.times)

@@ -1,6 +1,7 @@
 """Reads a scene file."""
 
 import os
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,10 @@ def _read_toml(file: Path) -> dict[str, Any]:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1].strip()
-        raise InputError(f"{file}: not valid TOML: {error}\n  {line[:100]}".rstrip()) from None
+        culprit = text[error.pos : error.pos + 1]  # a pasted space or quote may look right
+        found = "" if culprit.isascii() else f", at a {unicodedata.name(culprit, 'control code')}"
+        message = f"{file}: not valid TOML: {error}{found}\n  {line[:100]}"
+        raise InputError(message.rstrip()) from None
     except (ValueError, RecursionError) as error:  # endless digits or nesting
         raise InputError(f"{file}: not valid TOML: {error}") from None
 

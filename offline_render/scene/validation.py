@@ -148,5 +148,9 @@ def _show(value: object) -> str:
         return "a table"
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return "a list of tables"
-    text = repr(value) if isinstance(value, float) else json.dumps(value, default=str)
+    text = (
+        repr(value)
+        if isinstance(value, float)
+        else json.dumps(value, ensure_ascii=False, default=str)
+    )
     return text if len(text) <= MAX_SHOWN_CHARACTERS else f"{text[:MAX_SHOWN_CHARACTERS]}..."

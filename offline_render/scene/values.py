@@ -28,6 +28,7 @@ from pydantic_core import CoreSchema, core_schema
 from offline_render.scene.curves import ColorCurve, Curve, Interpolation, Keyframe, PointCurve
 
 WORLD_LIMIT_M = 1e7
+MIN_EXTENT_M = 0.01
 HEIGHT_LIMIT_M = 1e5
 TIME_LIMIT_S = 1e7
 MIN_KEY_SPACING_S = 1e-6
@@ -197,7 +198,7 @@ Switchable: TypeAlias = Annotated[_S | None, BeforeValidator(_switched_off)]
 
 _KeyTime: TypeAlias = Annotated[Number, Field(ge=-TIME_LIMIT_S, le=TIME_LIMIT_S)]
 _Coordinate: TypeAlias = Annotated[Number, Field(ge=-WORLD_LIMIT_M, le=WORLD_LIMIT_M)]
-_Length: TypeAlias = Annotated[Number, Field(ge=0.01, le=WORLD_LIMIT_M)]
+_Length: TypeAlias = Annotated[Number, Field(ge=MIN_EXTENT_M, le=WORLD_LIMIT_M)]
 _Height: TypeAlias = Annotated[Number, Field(ge=-HEIGHT_LIMIT_M, le=HEIGHT_LIMIT_M)]
 _Share: TypeAlias = Annotated[Number, Field(ge=0, le=1)]
 _Pixels: TypeAlias = Annotated[Integer, Field(ge=1, le=65536)]
