@@ -40,8 +40,8 @@ class DeviceInfo:
 
     def __str__(self) -> str:
         if self.kind == "cpu":
-            return f"the CPU driver {self.name}, {self.driver}"
-        return f"{self.name}, {self.driver}, UUID {self.uuid}"
+            return f"the CPU driver, {self.driver}"
+        return f"{self.name} (driver {self.driver}, UUID {self.uuid})"
 
     def is_mesa(self, version: str) -> bool:
         """Whether the driver is exactly this release of Mesa."""
@@ -189,6 +189,4 @@ def _has_uuid(device: DeviceInfo, prefix: str) -> bool:
 
 
 def _lack(device: DeviceInfo) -> str | None:
-    if not device.lacks:
-        return None
-    return f"{device.driver} lacks {', '.join(device.lacks)}; a newer driver may not"
+    return f"lacks {', '.join(device.lacks)} with {device.driver}" if device.lacks else None

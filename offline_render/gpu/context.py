@@ -1,8 +1,8 @@
 """`Gpu`: the device as the passes see it."""
 
-import logging
 import math
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,22 +12,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from offline_render.errors import DeviceError
 from offline_render.gpu import runtime, shaders
 from offline_render.gpu.api import vk
 from offline_render.gpu.bindings import Bindings
-from offline_render.gpu.choice import Chooser, parse_request
+from offline_render.gpu.choice import parse_request
 from offline_render.gpu.device import Device
-from offline_render.gpu.discovery import discover
+from offline_render.gpu.discovery import announce, discover
 from offline_render.gpu.images import Image, ImageStore
 from offline_render.gpu.kernel import Kernel
 from offline_render.gpu.memory import Buffer, Memory
 from offline_render.gpu.packing import PackingError
+from offline_render.gpu.probe import refuse_truncated_loops
 from offline_render.gpu.recorder import Recorder
 from offline_render.gpu.submissions import IN_FLIGHT, Download, Queue, Submission
 from offline_render.gpu.transfers import Transfers
-
-log = logging.getLogger(__name__)
 
 TIMEOUTS_S = {"gpu": 300.0, "cpu": 4 * 3600.0}
 """How long one submission may take before the device counts as hung."""
@@ -35,7 +33,6 @@ TIMEOUTS_S = {"gpu": 300.0, "cpu": 4 * 3600.0}
 _PATIENCE_AFTER_ERROR_S = 1.0
 _SCRATCH_GROWTH = 1.25  # so that a slowly rising need does not reallocate every frame
 _INDIRECT_BYTES = 12
-_PROBE_ITERATIONS = 200_000  # old releases of lavapipe stop at 65,535
 
 
 @dataclass(frozen=True)
@@ -79,27 +76,28 @@ class Gpu:
             ]
             self._queue = Queue(recorders, TIMEOUTS_S[self.info.kind], instance.raise_messages)
             self._transfers = Transfers(self._queue, self._memory)
+            self._release = cleanup.pop_all()
+            cleanup.callback(self.close)
             if self.info.kind == "cpu" and not self.info.is_mesa(runtime.cpu_driver_version()):
-                self._refuse_truncated_loops()
-            self._cleanup = cleanup.pop_all()
-        self._announce(request, chooser)
+                refuse_truncated_loops(self)
+            cleanup.pop_all()
+        announce(self.info, request, chooser)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        self.close(hurry=error_type is not None)
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
-    def close(self, *, hurry: bool = False) -> None:
+    def close(self) -> None:
         """Wait for the work in flight and release everything.
 
-        Running work cannot be cancelled. In a hurry, a device that stays busy is left for the
-        end of the process to release, so that an interrupt need not sit out a slow frame.
+        Running work cannot be cancelled. While an exception is under way, a device that stays
+        busy is left for the end of the process to release, so Ctrl-C need not sit out a frame.
         """
-        cleanup = self._cleanup.pop_all()
-        patience_s = _PATIENCE_AFTER_ERROR_S if hurry else self._queue.timeout_s
-        if self._queue.close(patience_s):
-            cleanup.close()
+        release = self._release.pop_all()
+        if self._queue.close(_PATIENCE_AFTER_ERROR_S if sys.exception() else self._queue.timeout_s):
+            release.close()
 
     @property
     def memory_bytes(self) -> int:
@@ -234,26 +232,3 @@ class Gpu:
             spirv = shaders.spirv(name) if root is None else shaders.spirv(rest, root)
             self._kernels[name] = Kernel(name, spirv, self._device, self._bindings.layout)
         return self._kernels[name]
-
-    def _refuse_truncated_loops(self) -> None:
-        counter = self.buffer(4)
-        self.run("gpu/count_iterations", 1, iterations=_PROBE_ITERATIONS, result=counter)
-        counted = int(self.read(counter, np.uint32, 1)[0])
-        self.free(counter)
-        if counted != _PROBE_ITERATIONS:
-            raise DeviceError(
-                f"Cannot use {self.info}: it ends loops after {counted:,} iterations, "
-                "which would give wrong pictures.\n"
-                f"Install Mesa {runtime.cpu_driver_version()} or later, or use a GPU."
-            )
-
-    def _announce(self, request: str, chooser: Chooser) -> None:
-        reason = ""
-        if request == "auto" and self.info.kind == "cpu":
-            reason = (
-                "CUDA_VISIBLE_DEVICES hides every GPU. " if chooser.has_gpu() else "No GPU found. "
-            )
-        log.info("%sRendering on %s.", reason, self.info)
-        if request in ("auto", "gpu"):
-            for notice in chooser.unreachable():
-                log.warning("%s", notice)

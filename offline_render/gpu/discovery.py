@@ -1,9 +1,14 @@
 """Start Vulkan with the drivers that a request needs, and no more."""
 
+import logging
+
 from offline_render.gpu import runtime
-from offline_render.gpu.choice import Chooser
+from offline_render.gpu.choice import Chooser, DeviceInfo
 from offline_render.gpu.instance import Instance
 from offline_render.gpu.machine import inspect_machine
+from offline_render.gpu.runtime.parts import CPU_DRIVER, has_builds
+
+log = logging.getLogger(__name__)
 
 
 def discover(request: str, *, validate: bool = False) -> tuple[Instance, Chooser]:
@@ -19,8 +24,35 @@ def discover(request: str, *, validate: bool = False) -> tuple[Instance, Chooser
     return _start(cpu_driver=True, validate=validate)
 
 
+def survey() -> Chooser:
+    """The choice among all devices. The pinned CPU driver counts, but is not fetched for this."""
+    installed = CPU_DRIVER.folder.is_dir()
+    instance, chooser = _start(cpu_driver=installed, validate=False)
+    instance.close()
+    if installed or not has_builds():
+        return chooser
+    promised = DeviceInfo(
+        "llvmpipe", "cpu", f"Mesa {CPU_DRIVER.version} (fetched on first use)", ""
+    )
+    return _chooser([*(device.info for device in instance.devices), promised])
+
+
+def announce(device: DeviceInfo, request: str, chooser: Chooser) -> None:
+    """Say which device was chosen, why if it is no GPU, and what the choice had to pass over."""
+    reason = ""
+    if request == "auto" and device.kind == "cpu":
+        reason = "CUDA_VISIBLE_DEVICES hides every GPU. " if chooser.has_gpu() else "No GPU found. "
+    log.info("%sUsing %s.", reason, device)
+    if request in ("auto", "gpu"):
+        for notice in chooser.unreachable():
+            log.warning("%s", notice)
+
+
 def _start(*, cpu_driver: bool, validate: bool) -> tuple[Instance, Chooser]:
     runtime.prepare(cpu_driver=cpu_driver, validation=validate)
     instance = Instance(validate=validate)
-    devices = [device.info for device in instance.devices]
-    return instance, Chooser(devices, inspect_machine(), runtime.cpu_driver_version())
+    return instance, _chooser([device.info for device in instance.devices])
+
+
+def _chooser(devices: list[DeviceInfo]) -> Chooser:
+    return Chooser(devices, inspect_machine(), runtime.cpu_driver_version())

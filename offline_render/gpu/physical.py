@@ -91,10 +91,11 @@ class PhysicalDevice:
         )
 
     def _driver(self) -> str:
-        if self._properties.apiVersion < API_VERSION:
-            return "its driver"
+        if "VK_KHR_driver_properties" not in self._extensions:
+            return "an unnamed driver"
         driver = self.properties("VkPhysicalDeviceDriverProperties")
-        return f"{text(driver.driverName)} {text(driver.driverInfo)}"
+        name, version = text(driver.driverName), text(driver.driverInfo)
+        return version if version.startswith("Mesa") else f"{name} {version}"
 
     def _pci_address(self) -> tuple[int, ...]:
         if "VK_EXT_pci_bus_info" not in self._extensions:

@@ -5,6 +5,7 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -134,10 +135,13 @@ class Queue:
     def close(self, patience_s: float) -> bool:
         """Drop what was not submitted and wait for the rest; False if the device is still busy."""
         self.closed, self._recording = True, None
-        try:
-            return all(_finishes(each.recorder, patience_s) for each in self._in_flight)
-        except RenderError:  # a lost device runs nothing, and may be destroyed
-            return True
+        pending, self._in_flight = self._in_flight, deque()
+        with suppress(RenderError):  # a lost device runs nothing, and may be destroyed
+            for submission in pending:
+                if not _finishes(submission.recorder, patience_s):
+                    return False
+                submission.retire()
+        return True
 
 
 class Download:
