@@ -1,6 +1,7 @@
 """Frames in flight, failures, and the end of a device."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -170,3 +171,12 @@ def test_an_unpinned_cpu_driver_is_used_only_if_it_finishes_loops(open_gpu, monk
     )
     with pytest.raises(DeviceError, match="ends loops after 65,535 iterations"):
         open_gpu()
+
+
+def test_the_cpu_driver_survives_a_stale_runtime_folder(open_gpu, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path / "of" / "another" / "machine"))
+    with open_gpu() as gpu:
+        buffer = gpu.buffer(4)
+        gpu.fill(buffer, 9)
+        assert gpu.read(buffer, np.uint32, 1)[0] == 9
+    assert os.environ["XDG_RUNTIME_DIR"].endswith("machine")

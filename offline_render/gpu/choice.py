@@ -21,6 +21,10 @@ _MESA_REMEDY = (
     "Install Mesa's Vulkan drivers (mesa-vulkan-drivers), and join the group that owns "
     "/dev/dri/renderD*."
 )
+_NO_CPU_DRIVER = (
+    "Vulkan finds no CPU driver. Off x86-64 Linux, install Mesa's (mesa-vulkan-drivers); "
+    "otherwise VK_LOADER_DEBUG=error,warn shows why it does not load."
+)
 _CPU_REMEDY = "To render without a GPU, far more slowly, pass --device cpu."
 
 
@@ -151,7 +155,7 @@ class Chooser:
             for each in pool
         ]
         if on_cpu and not pool:
-            lines.append("Vulkan finds no CPU driver. Unset VK_DRIVER_FILES and VK_ICD_FILENAMES.")
+            lines.append(_NO_CPU_DRIVER)
         if not on_cpu:
             lines += self.unreachable() if self.has_gpu() else ["This machine has no GPU."]
             lines.append(_CPU_REMEDY)

@@ -1,6 +1,10 @@
 """Start Vulkan with the drivers that a request needs, and no more."""
 
 import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from offline_render.gpu import runtime
 from offline_render.gpu.choice import Chooser, DeviceInfo
@@ -50,9 +54,29 @@ def announce(device: DeviceInfo, request: str, chooser: Chooser) -> None:
 
 def _start(*, cpu_driver: bool, validate: bool) -> tuple[Instance, Chooser]:
     runtime.prepare(cpu_driver=cpu_driver, validation=validate)
-    instance = Instance(validate=validate)
+    with _cpu_memory_in_temporary_folder() if cpu_driver else nullcontext():
+        instance = Instance(validate=validate)
     return instance, _chooser([device.info for device in instance.devices])
 
 
 def _chooser(devices: list[DeviceInfo]) -> Chooser:
     return Chooser(devices, inspect_machine(), runtime.cpu_driver_version())
+
+
+@contextmanager
+def _cpu_memory_in_temporary_folder() -> Iterator[None]:
+    """The pinned CPU driver maps all its memory from a file that it creates in XDG_RUNTIME_DIR.
+
+    That folder is small, and in a batch job or under `su` it is often out of reach. Either
+    crashes the driver.
+    """
+    variable = "XDG_RUNTIME_DIR"
+    original = os.environ.get(variable)
+    os.environ[variable] = tempfile.gettempdir()
+    try:
+        yield
+    finally:
+        if original is None:
+            del os.environ[variable]
+        else:
+            os.environ[variable] = original
