@@ -28,6 +28,13 @@ vec2 unit_vector(float angle) {
     return vec2(cos(angle), sin(angle));
 }
 
+// One of `count` directions spread evenly over the cap above `lowest_z` (a Fibonacci spiral).
+vec3 spiral_direction(int index, int count, float lowest_z) {
+    const float GOLDEN_ANGLE = 2.39996323;
+    float z = mix(1.0, lowest_z, (index + 0.5) / count);
+    return vec3(unit_vector(mod(index * GOLDEN_ANGLE, TAU)) * sqrt(1.0 - z * z), z);
+}
+
 // Of linear BT.709 primaries.
 float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));

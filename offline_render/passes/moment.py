@@ -1,0 +1,36 @@
+"""What every pass knows of a frame: its time, camera, sun and wind."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from offline_render.passes.blocks import Block, Vector, anchor
+from offline_render.passes.view import Eye
+from offline_render.scene import Ground, Scene
+
+_EDDY_SPEED = 0.6  # next to the ground, as a share of the wind's
+_WIND_CYCLE_S = 64  # see oscillation() in shaders/lib/wind.glsl
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The scene at one time."""
+
+    time: Fraction
+    eye: Eye
+    sun: Vector
+    drift: Vector  # how far the wind has carried the air
+    wind: Block
+
+    @classmethod
+    def of(cls, scene: Scene, time: Fraction, ground: Ground) -> "Moment":
+        """Evaluate the curves that more than one pass needs."""
+        eye = Eye(scene.camera.pose(time, ground), scene.output.size)
+        drift = scene.wind.drift(time)
+        wind = {
+            "velocity": scene.wind.velocity(time),
+            "gustiness": scene.wind.gustiness.at(time),
+            "air": anchor(eye.position[:2] - drift),
+            "eddies": anchor(eye.position[:2] - _EDDY_SPEED * drift),
+            "cycle": float(time / _WIND_CYCLE_S % 1),
+        }
+        return cls(time, eye, scene.sun.direction(time), drift, wind)

@@ -1,0 +1,69 @@
+"""Work queues on the device, and the record of what a frame asked of them.
+
+A kernel that finds a queue full goes on counting. The counts come back with the frame; if one
+passed its capacity, the queue grows and the frame is rendered again, so nothing is ever dropped.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from offline_render.gpu import Buffer, Download, Gpu
+
+FIRST_CAPACITIES = {"shares": 2**19, "patches": 2**15, "cells": 2**16}
+
+_HEADROOM = 1.25
+_STATES_PER_PAGE = 64
+_STATE_WORDS = 4  # QueueState in shaders/lists/queue.glsl, of which the demand is the last
+
+
+@dataclass(frozen=True)
+class Queue:
+    """One use of a queue."""
+
+    items: Buffer
+    capacity: int
+    state: Buffer
+
+
+class Queues:
+    """The queues of one frame. `capacities` outlives the frame, and only grows."""
+
+    def __init__(self, gpu: Gpu, capacities: dict[str, int]) -> None:
+        self._gpu = gpu
+        self._capacities = capacities
+        self._uses: list[tuple[str, int]] = []
+        self._pages: list[Buffer] = []
+        self._downloads: list[Download] = []
+
+    def open(self, name: str, item_bytes: int, most: float = math.inf) -> Queue:
+        """An empty queue, which replaces the last of that name. It need hold only `most` items."""
+        page, slot = divmod(len(self._uses), _STATES_PER_PAGE)
+        state_bytes = 4 * _STATE_WORDS
+        if slot == 0:
+            states = self._gpu.scratch_buffer(f"states {page}", _STATES_PER_PAGE * state_bytes)
+            self._gpu.fill(states, 0)
+            self._pages.append(states)
+        capacity = int(min(self._capacities[name], most))
+        self._uses.append((name, capacity))
+        items = self._gpu.scratch_buffer(name, capacity * item_bytes)
+        return Queue(items, capacity, self._pages[page].at(slot * state_bytes))
+
+    def close(self) -> None:
+        """Record the download of every demand."""
+        shape = _STATES_PER_PAGE, _STATE_WORDS
+        self._downloads = [self._gpu.download(page, np.uint32, shape) for page in self._pages]
+
+    def demands(self) -> Mapping[str, int] | None:
+        """The greatest demand on each queue; or None, after growing them, if one overflowed."""
+        counts = np.concatenate([download.array()[:, -1] for download in self._downloads])
+        greatest: dict[str, int] = {}
+        overflowed = False
+        for (name, capacity), count in zip(self._uses, counts.tolist(), strict=False):
+            greatest[name] = max(count, greatest.get(name, 0))
+            if count > capacity:
+                overflowed = True
+                self._capacities[name] = max(self._capacities[name], math.ceil(count * _HEADROOM))
+        return None if overflowed else greatest

@@ -1,0 +1,49 @@
+"""Textures that several effects share: smooth noise, and mip chains."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.blocks import Block, Size
+
+_NOISE_TEXELS = 256
+
+
+def mipmapped_image(gpu: Gpu, size: Size, format: str) -> Image:
+    """An image with every level down to one texel."""
+    return gpu.image(size, format, levels=max(size).bit_length())
+
+
+def build_mips(gpu: Gpu, image: Image) -> None:
+    """Fill the levels of an image from its first."""
+    for level in range(1, image.levels):
+        result = image.level(level)
+        gpu.run("textures/halve", result.size, source=image, source_level=level - 1, result=result)
+
+
+def spectral_noise(
+    seed: tuple[int, ...], side: int, cycles: tuple[float, float], exponent: float
+) -> NDArray[np.float64]:
+    """A tiling square of normal noise with variance 1.
+
+    Its waves have random phases and amplitudes of frequency to the power of `-exponent`, and fade
+    out beyond the two numbers of `cycles` in a side.
+    """
+    frequency = side * np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) + 1e-9
+    lowest, highest = cycles
+    amplitude = frequency**-exponent * np.exp(
+        -((lowest / frequency) ** 4) - (frequency / highest) ** 2
+    )
+    # A bit generator's raw stream, unlike numpy's distributions, is the same in every release.
+    turns = np.random.PCG64(seed).random_raw(frequency.shape) / 2.0**64
+    noise = np.fft.irfft2(amplitude * np.exp(2j * np.pi * turns))
+    return np.asarray(noise / noise.std(), np.float64)
+
+
+def make_noise(gpu: Gpu, seed: int) -> Block:
+    """The scene's noise, for shaders/lib/noise.glsl."""
+    channels = [spectral_noise((seed, i), _NOISE_TEXELS, (3, 70), 1.3) for i in range(4)]
+    tile = mipmapped_image(gpu, (_NOISE_TEXELS, _NOISE_TEXELS), "rgba16f")
+    gpu.upload(tile.level(0), np.stack(channels, axis=-1).astype(np.float16))
+    build_mips(gpu, tile)
+    return {"tile": tile, "texels": _NOISE_TEXELS, "seed": seed}

@@ -1,0 +1,114 @@
+"""The renderer: frames of a scene by number, with several in flight."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Self, get_args
+
+from offline_render.errors import InputError
+from offline_render.frame import Frame, FrameStats, Layer
+from offline_render.gpu import Download, Gpu, Submission
+from offline_render.passes import encode
+from offline_render.passes.queues import FIRST_CAPACITIES, Queues
+from offline_render.passes.terrain.patches import TRIANGLES_PER_PATCH
+from offline_render.scene import Scene
+from offline_render.world import World
+
+_FRAMES_IN_FLIGHT = 3
+_ENCODERS = {"rgb": encode.rgb, "png_rows": encode.png_rows, "yuv": encode.yuv420}
+
+
+@dataclass(frozen=True)
+class _Pending:
+    number: int
+    layers: dict[str, Download]
+    blade_tally: Download | None
+    queues: Queues
+    submission: Submission
+
+
+class Renderer:
+    """Renders a scene on one device. Use it as a context manager, from one thread.
+
+    `device` is "auto", "gpu", "cpu", an index or a UUID. Large frames are rendered in tiles;
+    `tile_size` sets their size, which changes the memory needed and not the pixels.
+    """
+
+    def __init__(
+        self, scene: Scene, device: str | int = "auto", *, tile_size: tuple[int, int] | None = None
+    ) -> None:
+        if tile_size is not None and min(tile_size) < 1:
+            raise InputError(f"A tile must be at least 1x1 pixels, not {tile_size}.")
+        self.scene = scene
+        self._capacities = dict(FIRST_CAPACITIES)
+        with ExitStack() as cleanup:
+            self._gpu = cleanup.enter_context(Gpu(device))
+            self._world = World(self._gpu, scene, tile_size)
+            self._gpu.submit()
+            cleanup.pop_all()
+        self.device = self._gpu.info
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the device."""
+        self._gpu.close()
+
+    @property
+    def peak_memory_bytes(self) -> int:
+        """The most device memory held so far."""
+        return self._gpu.peak_memory_bytes
+
+    def render(self, number: int, layers: Collection[Layer] = ("rgb", "linear", "depth")) -> Frame:
+        """One frame. The first is number 1."""
+        return next(self.frames([number], layers))
+
+    def frames(
+        self, numbers: Iterable[int] | None = None, layers: Collection[Layer] = ("rgb",)
+    ) -> Iterator[Frame]:
+        """These frames, or all of the scene's, in the order given. The device works ahead."""
+        if unknown := set(layers) - set(get_args(Layer)):
+            known = ", ".join(get_args(Layer))
+            raise InputError(f"Unknown layers {sorted(unknown)}. Give a list out of: {known}.")
+        if numbers is None:
+            numbers = range(1, self.scene.output.frame_count + 1)
+        pending: deque[_Pending] = deque()
+        for number in numbers:
+            pending.append(self._submit(number, layers))
+            if len(pending) == _FRAMES_IN_FLIGHT:
+                yield self._collect(pending.popleft(), layers)
+        while pending:
+            yield self._collect(pending.popleft(), layers)
+
+    def _submit(self, number: int, layers: Collection[Layer]) -> _Pending:
+        gpu, output, film = self._gpu, self.scene.output, self._world.film
+        queues = Queues(gpu, self._capacities)
+        exposure = self._world.expose(output.time_of(number), queues)
+        downloads: dict[str, Download] = {}
+        if encoded := [name for name in _ENCODERS if name in layers]:
+            with gpu.timed("film"):
+                pixels = film.develop()
+            with gpu.timed("readback"):
+                downloads = {name: _ENCODERS[name](gpu, pixels, output.size) for name in encoded}
+        with gpu.timed("readback"):
+            if "linear" in layers:
+                downloads["linear"] = film.linear(exposure.sky)
+            if "depth" in layers:
+                downloads["depth"] = film.depth()
+            queues.close()
+        return _Pending(number, downloads, exposure.blade_tally, queues, gpu.submit())
+
+    def _collect(self, frame: _Pending, layers: Collection[Layer]) -> Frame:
+        while (demands := frame.queues.demands()) is None:
+            frame = self._submit(frame.number, layers)
+        blades, triangles = frame.blade_tally.array().tolist() if frame.blade_tally else (0, 0)
+        triangles += demands["patches"] * TRIANGLES_PER_PATCH
+        times = frame.submission
+        stats = FrameStats(times.times_ms, times.total_ms, blades, triangles)
+        arrays = {name: download.array() for name, download in frame.layers.items()}
+        return Frame(frame.number, stats, arrays)

@@ -1,0 +1,59 @@
+#version 460
+// Writes a tiling cube of cloud noise: Perlin-Worley billows in red, and a Perlin vector that
+// swirls finer billows in the rest (Schneider 2015, "The Real-Time Volumetric Cloudscapes of
+// Horizon Zero Dawn").
+#include "lib/kernel.glsl"
+#include "lib/math.glsl"
+#include "lib/random.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+UNIFORMS(Parameters) {
+    uint side;
+    Uints texels;
+};
+
+vec3 lattice_random(ivec3 cell, int cells) {
+    return unit_floats(hash3(uvec3((cell + cells) % cells) + uint(cells) * 1000u));
+}
+
+// One minus the squared distance to the nearest scattered point: round domes, sharp creases.
+float worley(vec3 uvw, int cells) {
+    ivec3 home = ivec3(uvw * cells);
+    vec3 within = uvw * cells - home;
+    float nearest = 1.0;
+    for (int i = 0; i < 27; i++) {
+        ivec3 neighbour = ivec3(i % 3, i / 3 % 3, i / 9) - 1;
+        vec3 gap = neighbour + lattice_random(home + neighbour, cells) - within;
+        nearest = min(nearest, dot(gap, gap));
+    }
+    return 1.0 - nearest;
+}
+
+// Three Perlin noises, whose gradients are rotations of one another.
+vec3 perlin(vec3 uvw, int cells) {
+    ivec3 home = ivec3(uvw * cells);
+    vec3 within = uvw * cells - home;
+    vec3 fade = smoothstep(0.0, 1.0, within);
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 8; i++) {
+        ivec3 corner = ivec3(i & 1, i >> 1 & 1, i >> 2);
+        vec3 gradient = 2.0 * lattice_random(home + corner, cells) - 1.0;
+        vec3 gap = within - corner;
+        vec3 weight = mix(1.0 - fade, fade, vec3(corner));
+        sum += weight.x * weight.y * weight.z
+             * vec3(dot(gradient, gap), dot(gradient.yzx, gap), dot(gradient.zxy, gap));
+    }
+    return sum;
+}
+
+void main() {
+    const float MEAN_WORLEY = 0.7;
+    uvec3 texel = gl_GlobalInvocationID;
+    vec3 uvw = (vec3(texel) + 0.5) / side;
+    vec3 swirl = perlin(uvw, 7) + 0.5 * perlin(uvw, 15);
+    float billows = 0.56 * worley(uvw, 5) + 0.29 * worley(uvw, 11) + 0.15 * worley(uvw, 23);
+    float shape = 1.05 * (billows - MEAN_WORLEY) + 0.15 * swirl.x;
+    texels.at[(texel.z * side + texel.y) * side + texel.x] =
+        packUnorm4x8(vec4(0.6 + shape, 0.5 + 0.7 * swirl));
+}

@@ -1,0 +1,49 @@
+// One rendering of the scene: a projection, a tile of its image, and that tile's samples.
+#ifndef RASTER_VIEW
+#define RASTER_VIEW
+
+#include "raster/keys.glsl"
+
+layout(constant_id = 0) const uint SAMPLES = 8;  // 1, 2 or 8
+
+UNIFORMS(View) {
+    mat4 clip_from_world;  // over w: pixels of the whole image, and depth from 1 (near) to 0
+    mat3 ray_from_pixel;   // gives the point at depth 1, on the near plane
+    ivec2 image_size;
+    ivec2 tile_origin;
+    ivec2 tile_size;
+    uint index;  // among the views that the frame accumulates
+    Keys keys;
+} view;
+
+// Samples lie on a lattice with one in each of the pixel's SAMPLES rows and columns.
+const uint CENTRE_SAMPLE = SAMPLES / 2u;
+
+vec2 sample_offset(uint index) {
+    const uint LATTICE_STEP = 3u;
+    uint column = (CENTRE_SAMPLE + (index - CENTRE_SAMPLE) * LATTICE_STEP) % SAMPLES;
+    return 0.5 + (vec2(column, index) - float(CENTRE_SAMPLE)) / float(SAMPLES);
+}
+
+uint first_key_of(ivec2 pixel) {
+    ivec2 local = pixel - view.tile_origin;
+    return uint(local.y * view.tile_size.x + local.x) * SAMPLES;
+}
+
+// The pixel that a thread of a tile-sized dispatch works on; false beyond the tile.
+bool tile_pixel(out ivec2 pixel) {
+    ivec2 local = ivec2(gl_GlobalInvocationID.xy);
+    pixel = view.tile_origin + local;
+    return all(lessThan(local, view.tile_size));
+}
+
+vec3 unproject(vec2 pixel, float depth) {
+    return view.ray_from_pixel * vec3(pixel, 1.0) / depth;
+}
+
+vec4 project(vec3 position) {
+    precise vec4 clip = view.clip_from_world * vec4(position, 1.0);
+    return clip;
+}
+
+#endif
