@@ -8,8 +8,6 @@ UNIFORMS(Parameters) {
     Ints heights;
 };
 
-const float LEAST_SLOPE = 0.003;
-
 // Each cell ends at the least level that any cell upstream asks of it. A thread that finds a
 // cell low enough can stop: whoever made it so carries on from there.
 void main() {

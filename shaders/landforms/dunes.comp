@@ -14,7 +14,13 @@ UNIFORMS(Parameters) {
 };
 
 const float REPOSE = 0.62;  // The slope of a slip face: 32 degrees.
-const float WAVELET_RADIUS = 1.25;
+const float LARGE_HEIGHT = 0.0095;
+const float SMALL_HEIGHT = 0.0024;
+const float SWELL_HEIGHT = 0.0015;
+const float BRINK_CELLS = 2.5;  // A sharper brink would turn into a row of teeth.
+const float NARROWEST_FACE = 3.0 / 1024.0;
+const float WAVELET_RADIUS = 1.25;  // In squares; up to 1.5, only the nine nearest count.
+const float STEP = 1.0 / 512.0;  // Over which the spacing of crests is measured.
 
 // A complex wave of about unit size. The tile holds `squares` wavelets a side, each with `waves`
 // waves to a square, heading within `spread` radians of `heading`.
@@ -38,33 +44,52 @@ float swell(vec2 uv, int squares, uint field) {
     return wave_field(uv, squares, 0.5, 0.0, PI, field).x;
 }
 
+// The waves of the large dunes in xy, and of the small ones that ride on them in zw.
+vec4 dune_waves(vec2 uv) {
+    // Crests are scalloped: lobes run ahead between the cusps.
+    float lobes = length(vec2(swell(uv, 11, 1), 0.35));
+    vec2 bent = uv + vec2(0.02 * lobes + 0.002 * swell(uv, 37, 2), 0.0);
+    return vec4(wave_field(bent, 7, 1.7, 0.15, 0.5, 3), wave_field(bent, 19, 1.9, -0.6, 0.6, 4));
+}
+
+// The angle from one complex number to another, in turns.
+float turns(vec2 from, vec2 to) {
+    return atan(from.x * to.y - from.y * to.x, dot(from, to) + 1e-12) / TAU;
+}
+
 struct Dune {
     float height;
-    float shelter;  // 1 on the slip face and at its foot, 0 in the full wind.
+    float exposure;  // To the wind: 0 on the slip face and at its foot.
 };
 
-// A long, convex windward slope, up to a sharp brink, then a straight slip face.
-Dune dune(vec2 wave, float wavelength, float tallest) {
-    float along = atan(wave.y, wave.x) / TAU + 0.5;
-    float height = tallest * (1.0 - exp(-2.5 * dot(wave, wave)));
-    float brink = 1.0 - max(height / (REPOSE * wavelength), 0.05);
-    float windward = (1.0 - cos(0.8 * PI * along / brink)) / (1.0 - cos(0.8 * PI));
-    float lee = (1.0 - along) / (1.0 - brink);
-    float apron = lee * lee / (lee + 0.1) * 1.1;
-    float shelter = max(smooth_ramp(brink - 0.2, brink, along), smooth_ramp(0.25, 0.0, along));
-    return Dune(height * ((along < brink ? windward : apron) - 0.35), shelter);
+// A long windward slope up to a brink, then a straight slip face. `east` and `south` are the wave
+// one STEP away.
+Dune dune(vec2 wave, vec2 east, vec2 south, float tallest) {
+    float along = turns(vec2(1.0, 0.0), wave) + 0.5;
+    float frequency = length(vec2(turns(wave, east), turns(wave, south))) / STEP + 1.0;
+    float height = tallest * (1.0 - exp(-2.0 * dot(wave, wave)));
+    float face = min(max(height / REPOSE, NARROWEST_FACE) * frequency, 0.5);
+    // Both sides are 0 in the trough and 1 at the brink; the foot of the lee is rounded.
+    float up = along / (1.0 - face);
+    float windward = up * mix(up * (2.0 - up), up, 0.35);
+    float lee = (1.0 - along) / face;
+    lee *= lee / length(vec2(lee, 0.15));
+    float rounding = min(BRINK_CELLS * frequency / (side * face), 0.9);
+    float overlap = max(rounding - abs(windward - lee), 0.0);
+    float profile = min(windward, lee) - overlap * overlap / (4.0 * rounding);
+    float exposure = smooth_ramp(0.0, 0.25, up) * smooth_ramp(1.15, 0.7, up);
+    return Dune(height * (profile - 0.3), mix(1.0, exposure, height / tallest));
 }
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     vec2 uv = (vec2(cell) + 0.5) / side;
+    vec4 waves = dune_waves(uv);
+    vec4 east = dune_waves(uv + vec2(STEP, 0.0));
+    vec4 south = dune_waves(uv + vec2(0.0, STEP));
     float supply = swell(uv, 3, 0);
-    float lobes = swell(uv, 22, 1);
-    vec2 bent = uv + vec2(0.009 * lobes + 0.002 * swell(uv, 57, 2), 0.02 * supply);
-
-    float tallest = 0.0052 * (1.0 + 0.3 * supply) * (1.0 - 0.2 * lobes);
-    Dune large = dune(wave_field(bent, 7, 2.3, 0.15, 0.35, 3), 1.0 / (7 * 2.3), tallest);
-    Dune small = dune(wave_field(bent, 31, 2.0, -0.4, 0.5, 4), 1.0 / (31 * 2.0), 0.0008);
-    float riding = small.height * (1.0 - large.shelter);
-    heights.at[cell.y * side + cell.x] = 0.002 * supply + large.height + riding;
+    float tallest = LARGE_HEIGHT * (1.0 + 0.25 * supply) * (1.0 + 0.2 * swell(uv, 13, 5));
+    Dune large = dune(waves.xy, east.xy, south.xy, tallest);
+    Dune small = dune(waves.zw, east.zw, south.zw, SMALL_HEIGHT * large.exposure + 1e-9);
+    heights.at[cell.y * side + cell.x] = SWELL_HEIGHT * supply + large.height + small.height;
 }

@@ -11,7 +11,7 @@ UNIFORMS(Parameters) {
     float warp;  // In coarse cells.
 };
 
-// Exact for any `t`: the result is the same whatever is added to all four heights.
+// Between the middle two. Working on differences keeps the sums small.
 int spline(ivec4 heights, int t) {
     ivec4 h = heights - heights.y;
     int cubic = h.w - h.x - 3 * h.z;

@@ -1,6 +1,6 @@
 #version 460
 // Reads the drainage tree and uplift; moves heights towards the steady state of the stream power
-// law, in which a river's slope is its uplift over a power of its area (Whipple and Tucker 1999).
+// law, in which a river's slope is its uplift over its area (Whipple and Tucker 1999).
 #include "landforms/tile.glsl"
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -17,9 +17,9 @@ UNIFORMS(Parameters) {
 const float RELAXATION = 0.4;
 
 int graded_rise(uint index, uint receiver) {
-    int area = int(areas.at[index] << (16 - 2 * level()));
+    int area = share_of_tile(areas.at[index]);
     int hillslope = fix(hillslope_area);
-    int slope = max(uplift.at[index], 0) * hillslope / (hillslope + area) + fix(river_slope);
+    int slope = uplift.at[index] * hillslope / (hillslope + area) + fix(river_slope);
     return times(rise_of(slope), is_diagonal(index, receiver) ? SQRT_2 : ONE);
 }
 

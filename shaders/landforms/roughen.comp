@@ -13,8 +13,10 @@ UNIFORMS(Parameters) {
     float sharpening;  // The share of a crest's prominence that is added to it.
 };
 
-const float ALL_ROCK_ALTITUDE = 0.14;
+const float ALL_ROCK_ALTITUDE = 0.11;
 const float OUTCROP_ALTITUDE = 0.04;  // How far noise shifts that.
+const int BEDS = 45;                  // In a height of one tile width.
+const float FOLD_HEIGHT = 0.03;
 const float FLAT_BUMPS = 0.02;
 
 void main() {
@@ -23,10 +25,14 @@ void main() {
     int outcrops = noise(cell, 3, seed, ROCK_NOISE) + noise(cell, 5, seed, ROCK_NOISE);
     int altitude = altitude_of(here.height) + times(outcrops, OUTCROP_ALTITUDE);
     int hard = ease(0.0, ALL_ROCK_ALTITUDE, altitude);
+    // Beds of hard and soft rock, folded, make bands of cliffs with ledges between them.
+    int fold = noise(cell, 2, seed, ROCK_NOISE) + outcrops / 6;
+    int bed = (altitude_of(here.height) + times(fold, FOLD_HEIGHT)) * BEDS;
+    hard = times(hard, (ONE + ease(abs((bed & (ONE - 1)) * 2 - ONE))) / 2);
 
-    int bump = noise(cell, level() - 2, seed, BUMP_NOISE) * 3 / 4;
-    bump += noise(cell, level() - 3, seed, BUMP_NOISE);
-    int exposure = times(min(here.slope, ONE), ONE / 2 + hard) + fix(FLAT_BUMPS);
+    int bump = ONE / 2 - abs(noise(cell, level() - 3, seed, BUMP_NOISE)) * 3 / 2;
+    bump += noise(cell, level() - 2, seed, BUMP_NOISE) * 3 / 4;
+    int exposure = times(min(here.slope, ONE), ONE / 3 + 2 * hard) + fix(FLAT_BUMPS);
     int height = here.height + rise_of(times(times(bump, exposure), bumps));
     height += times(times(max(-here.hollow, 0), hard), sharpening);
     result.at[index_of(cell)] = height;

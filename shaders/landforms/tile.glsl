@@ -6,6 +6,7 @@
 #include "landforms/fixed.glsl"
 
 const int TILE_BITS = 28;
+const float LEAST_SLOPE = 0.002;  // Of the way out of a pit.
 
 // The tile has 2^level cells a side.
 int level() {
@@ -24,6 +25,11 @@ int slope_of(int rise) {
 // A height as a fixed-point share of the tile's width.
 int altitude_of(int height) {
     return height >> (TILE_BITS - 16);
+}
+
+// An area in cells as a fixed-point share of the tile.
+int share_of_tile(uint area) {
+    return int(uint64_t(area) << 16 >> (2 * level()));
 }
 
 bool is_diagonal(uint from, uint to) {

@@ -1,5 +1,6 @@
 #version 460
-// Reads heights and hardness; writes heights after one step of rockfall, creep and silting.
+// Reads heights and hardness; writes heights after one step of retreat, creep, silting
+// and rockfall.
 #include "landforms/tile.glsl"
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -7,15 +8,16 @@ UNIFORMS(Parameters) {
     Ints heights;
     Ints hardness;
     Ints result;
+    float retreat;  // How far faces wear back, in cells. Where two meet, they leave an edge.
     float creep;    // How fast crests round off, from 0 to 1.
     float silting;  // How fast hollows fill, from 0 to 1, on ground gentle enough to hold debris.
 };
 
 const float DEBRIS_SLOPE = 0.58;  // 30 degrees, the angle of repose.
-const float ROCK_SLOPE = 1.45;
+const float ROCK_SLOPE = 2.0;
 const float ROCKFALL = 0.1;  // Of the excess over each neighbour; stable up to 1/6.
-const float HOLDS_DEBRIS = 0.45;
-const float SHEDS_DEBRIS = 0.85;
+const float HOLDS_DEBRIS = 0.55;
+const float SHEDS_DEBRIS = 0.9;
 
 int rockfall(Surroundings here, int hard) {
     int steepest = rise_of(blend(fix(DEBRIS_SLOPE), fix(ROCK_SLOPE), hard));
@@ -29,10 +31,20 @@ int rockfall(Surroundings here, int hard) {
     return times(excess, ROCKFALL);
 }
 
+int steepest_drop(Surroundings here) {
+    ivec2 drops = ivec2(0);
+    [[unroll]] for (int k = 0; k < 8; k++) {
+        drops[k & 1] = max(drops[k & 1], -here.around[k]);
+    }
+    return max(drops.x, times(drops.y, SQRT_2 / 2));
+}
+
 void main() {
     uint index = index_of(thread_cell());
     Surroundings here = surroundings(heights, thread_cell());
-    int holding = ease(SHEDS_DEBRIS, HOLDS_DEBRIS, here.slope);
+    // Soil that creeps covers the ground however steep it is.
+    int holding = max(ease(SHEDS_DEBRIS, HOLDS_DEBRIS, here.slope), fix(creep));
     int settling = times(here.hollow, here.hollow < 0 ? fix(creep) : times(holding, silting));
-    result.at[index] = here.height + settling + rockfall(here, hardness.at[index]);
+    int wear = times(steepest_drop(here), retreat);
+    result.at[index] = here.height + settling - wear + rockfall(here, hardness.at[index]);
 }

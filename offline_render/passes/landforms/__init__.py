@@ -21,15 +21,15 @@ Landform = Literal["plains", "hills", "mountains", "dunes", "islands"]
 RESOLUTIONS = (256, 512, 1024, 2048, 4096)
 
 RELIEF: dict[Landform, float] = {
-    "plains": 0.01,
+    "plains": 0.012,
     "hills": 0.045,
     "mountains": 0.15,
-    "dunes": 0.012,
-    "islands": 0.08,
+    "dunes": 0.017,
+    "islands": 0.065,
 }
 """The range of heights, over the width of the tile, at which slopes are natural."""
 
-SEA_LEVEL = 0.1
+SEA_LEVEL = 0.12
 """Where the coast of "islands" lies, between 0 and 1."""
 
 
@@ -47,7 +47,7 @@ def bake_land(gpu: Gpu, landform: Landform, seed: int, resolution: int) -> NDArr
 
     def bake() -> NDArray[np.float32]:
         raw = erode(gpu, recipe, seed, resolution) if recipe else _dunes(gpu, seed, resolution)
-        heights = (raw - raw.min()).astype(np.float32)
+        heights: NDArray[np.float32] = (raw - raw.min()).astype(np.float32)
         heights /= heights.max()
         return heights
 

@@ -47,7 +47,12 @@ class _Land:
 
     def outline(self, recipe: Recipe) -> None:
         """Lay out the ranges and main valleys, and scale them to the recipe's relief."""
-        massifs = {"seed": self._seed, "lowland": recipe.lowland, "foot": recipe.foot}
+        massifs = {
+            "seed": self._seed,
+            "lowland": recipe.lowland,
+            "foot": recipe.foot,
+            "summit": recipe.summit,
+        }
         self._run("uplift", uplift=self._heights, **massifs)
         while True:
             self._run("uplift", uplift=self._spare, **massifs)
@@ -93,13 +98,23 @@ class _Land:
                     "incise",
                     receivers=flow.receivers,
                     areas=flow.areas,
+                    hardness=self._hardness,
+                    fan_slope=stage.fan_slope,
                     incision=stage.incision,
                     trenching=stage.trenching,
                     channel_head=stage.channel_head,
                 )
             self._filter(
-                "weather", hardness=self._hardness, creep=stage.creep, silting=stage.silting
+                "weather",
+                hardness=self._hardness,
+                retreat=stage.retreat,
+                creep=stage.creep,
+                silting=stage.silting,
             )
+        if stage.alluvium:
+            self._route(through_pits=True)
+            self._filter("bury", areas=flow.areas, depth=stage.alluvium)
+            self._filter("fill", receivers=flow.receivers)
 
     @property
     def _grid(self) -> Grid:

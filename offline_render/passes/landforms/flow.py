@@ -58,24 +58,16 @@ class Flow:
             links, basins = allocate(gpu, cleanup, cells), allocate(gpu, cleanup, cells)
             passes, spilled = allocate(gpu, cleanup, 2 * cells), allocate(gpu, cleanup, 1)
             tables = {"basins": basins, "passes": passes}
-            downstream = self.receivers
+            self._run("start_links", grid, receivers=self.receivers, links=links)
             while True:
                 gpu.fill(spilled, 0)
-                self._run(
-                    "find_basins",
-                    grid,
-                    heights=heights,
-                    downstream=downstream,
-                    links=links,
-                    **tables,
-                )
+                self._run("find_basins", grid, heights=heights, links=links, **tables)
                 self._run("find_passes", grid, heights=heights, **tables)
                 self._run(
                     "spill", grid, receivers=self.receivers, links=links, spilled=spilled, **tables
                 )
                 if not gpu.read(spilled, np.uint32, (1,))[0]:
                     return
-                downstream = links
 
     def accumulate(self, grid: Grid) -> None:
         """Count into `areas` the cells that drain through each cell, itself included."""

@@ -5,8 +5,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 UNIFORMS(Parameters) {
     Ints heights;
-    Uints downstream;  // The receivers at first, then `links` itself.
-    Uints links;       // Some cell further down the same basin.
+    Uints links;  // Some cell further down the same basin.
     Uints basins;
     Passes passes;
 };
@@ -15,12 +14,13 @@ void main() {
     ivec2 cell = thread_cell();
     if (!inside(cell)) return;
     uint index = index_of(cell);
-    // Other threads shorten links meanwhile, but old and new ones lead to the same end.
+    // All threads halve the paths as they go. They race, but old and new ones lead to the same end.
     uint basin = index;
-    for (uint next = downstream.at[basin]; next != basin; next = downstream.at[basin]) {
-        basin = next;
+    for (uint next = links.at[basin]; next != basin; next = links.at[basin]) {
+        uint further = links.at[next];
+        links.at[basin] = further;
+        basin = further;
     }
-    links.at[index] = basin;
     basins.at[index] = basin;
     if (basin == index) {
         passes.at[index] = is_outlet(cell, heights.at[index]) ? DRAINED : NO_PASS;

@@ -1,2 +1,7 @@
 // While areas add up, the top bits of each count the donors that have yet to report.
+#ifndef LANDFORMS_TALLY
+#define LANDFORMS_TALLY
+
 const uint ONE_DONOR = 1u << 28;
+
+#endif
