@@ -64,12 +64,12 @@ class Renderer:
         """The most device memory held so far."""
         return self._gpu.peak_memory_bytes
 
-    def render(self, number: int, layers: Collection[Layer] = ("rgb", "linear", "depth")) -> Frame:
+    def render(self, number: int, layers: Collection[str] = ("rgb", "linear", "depth")) -> Frame:
         """One frame. The first is number 1."""
         return next(self.frames([number], layers))
 
     def frames(
-        self, numbers: Iterable[int] | None = None, layers: Collection[Layer] = ("rgb",)
+        self, numbers: Iterable[int] | None = None, layers: Collection[str] = ("rgb",)
     ) -> Iterator[Frame]:
         """These frames, or all of the scene's, in the order given. The device works ahead."""
         if unknown := set(layers) - set(get_args(Layer)):
@@ -85,7 +85,7 @@ class Renderer:
         while pending:
             yield self._collect(pending.popleft(), layers)
 
-    def _submit(self, number: int, layers: Collection[Layer]) -> _Pending:
+    def _submit(self, number: int, layers: Collection[str]) -> _Pending:
         gpu, output, film = self._gpu, self.scene.output, self._world.film
         queues = Queues(gpu, self._capacities)
         exposure = self._world.expose(output.time_of(number), queues)
@@ -103,7 +103,7 @@ class Renderer:
             queues.close()
         return _Pending(number, downloads, exposure.blade_tally, queues, gpu.submit())
 
-    def _collect(self, frame: _Pending, layers: Collection[Layer]) -> Frame:
+    def _collect(self, frame: _Pending, layers: Collection[str]) -> Frame:
         while (demands := frame.queues.demands()) is None:
             frame = self._submit(frame.number, layers)
         blades, triangles = frame.blade_tally.array().tolist() if frame.blade_tally else (0, 0)

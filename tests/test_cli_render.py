@@ -63,7 +63,7 @@ def test_one_render_gives_video_pngs_stats_and_events(folder, capsys):
     assert events[-1]["stats"].items() <= stats.items()
     assert stats["pass_ms"]
     assert stats["peak_device_bytes"] > 0
-    assert stats["device"] in err
+    assert stats["driver"] in err
     assert "Frame 4 (3 of 3)" in err
     assert "\x1b" not in err
 

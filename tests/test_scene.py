@@ -40,9 +40,9 @@ def problems(load, text, *overrides):
 
 def test_an_empty_file_is_bare_ground_and_an_empty_table_switches_on(load):
     scene = load("")
-    assert (scene.terrain, scene.grass, scene.fog, scene.clouds) == (None,) * 4
+    assert (scene.terrain, scene.grass, scene.fog, scene.clouds) == (None, (), None, ())
     assert (scene.output.size, scene.output.frame_count) == ((1920, 1080), 96)
-    assert load("[grass]").grass.density > 0
+    assert load("[grass]").grass[0].density > 0
 
 
 def test_a_file_saved_on_windows_reads_the_same(load):
@@ -157,10 +157,10 @@ def test_overrides_take_toml_or_bare_strings_and_the_last_wins(load):
     )
     assert (scene.seed, scene.output.quality) == (2, "high")
     assert scene.output.fps == Fraction(24000, 1001)
-    assert scene.grass.color.at(0).tolist() == [1, 1, 1]
+    assert scene.grass[0].color.at(0).tolist() == [1, 1, 1]
     assert scene.camera.position.at(2).tolist() == [7, 8, 9]
     assert scene.fog is None
-    assert scene.clouds is not None
+    assert len(scene.clouds) == 1
 
 
 @pytest.mark.parametrize(
@@ -214,3 +214,13 @@ def test_the_manuals_examples_are_valid(load):
     examples = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     assert examples
     assert all(load(example) != load("") for example in examples)
+
+
+def test_layers_are_one_table_or_several():
+    scene = load("[[grass]]\nheight = 1\n[[grass]]\nheight = 2", "grass[1].height=3")
+    assert [layer.height for layer in scene.grass] == [1, 3]
+    assert scene.with_values({"seed": 1}).grass == scene.grass
+    with pytest.raises(InputError, match=r"grass\[1\].hieght: unknown key. Did you mean height"):
+        load("[[grass]]\n[[grass]]\nhieght = 2")
+    with pytest.raises(InputError, match="grass: must be at most 4 tables"):
+        load("[[grass]]\n" * 5)

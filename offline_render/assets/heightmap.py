@@ -12,7 +12,7 @@ from offline_render.assets.smoothing import fill, remove_terraces
 from offline_render.assets.units import cell_size_m, height_unit_m
 from offline_render.errors import InputError
 from offline_render.scene import Terrain
-from offline_render.scene.schema import DEFAULT_EXTENT_M, DEFAULT_HEIGHT_RANGE_M
+from offline_render.scene.sections.terrain import DEFAULT_EXTENT_M, DEFAULT_HEIGHT_RANGE_M
 from offline_render.scene.values import HEIGHT_LIMIT_M, MIN_EXTENT_M, WORLD_LIMIT_M
 
 _log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ images, a table of storage images, and the samplers.
 from offline_render.errors import RenderError
 from offline_render.gpu.api import Handle, check, ffi, new, vk
 from offline_render.gpu.device import Device
+from offline_render.gpu.physical import MAX_UNIFORM_BLOCKS
 
 UNIFORM_SET, TABLE_SET = 0, 1
-MAX_UNIFORM_BLOCKS = 12  # what every Vulkan device allows
 TABLE_SIZE = 1024
 _TEXTURES, _IMAGES, _CLAMPED_SAMPLER, _TILED_SAMPLER = range(4)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from offline_render.gpu.api import Handle, check, ffi, new, vk
-from offline_render.gpu.bindings import MAX_UNIFORM_BLOCKS
 from offline_render.gpu.device import Device
 from offline_render.gpu.packing import packer
+from offline_render.gpu.physical import MAX_UNIFORM_BLOCKS
 from offline_render.gpu.reflection import Member, Pointer, Struct, Vector, reflect
 
 MAX_GROUPS = 65535  # a side, on every Vulkan device; kernel.glsl folds at the same number

@@ -115,11 +115,17 @@ def _image_packer(dimensions: int, index_of: Callable[[Image], int]) -> Packer:
 
 
 def _struct_packer(kind: Struct) -> Packer:
-    """Members are taken by name from a mapping, or else from an object's attributes."""
+    """Members are taken by name from a mapping, or else from an object's attributes.
+
+    None is all zeros: an effect that the scene lacks.
+    """
+    zeros = bytes(_size(kind))
     members = [(member.name, member.offset, packer(member.type)) for member in kind.members]
     absent = object()
 
     def pack(source: Any) -> bytes:
+        if source is None:
+            return zeros
         get = source.get if isinstance(source, Mapping) else functools.partial(getattr, source)
         packed = b""
         for name, offset, pack_member in members:
@@ -133,6 +139,20 @@ def _struct_packer(kind: Struct) -> Packer:
         return packed
 
     return pack
+
+
+def _size(kind: Type) -> int:
+    match kind:
+        case Vector():
+            return struct.calcsize(f"<{kind.count}{kind.code}")
+        case Matrix():
+            return kind.columns * _size(kind.column)
+        case Array():
+            return kind.length * kind.stride
+        case Pointer():
+            return _ADDRESS.size
+        case Struct():
+            return max(member.offset + _size(member.type) for member in kind.members)
 
 
 def _located(step: str, error: Exception) -> PackingError:

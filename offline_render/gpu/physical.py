@@ -9,6 +9,7 @@ from offline_render.gpu.machine import VENDORS
 
 API_VERSION = (1 << 22) | (3 << 12)  # Vulkan 1.3
 EXTENSIONS = ["VK_KHR_push_descriptor"]
+MAX_UNIFORM_BLOCKS = 15  # in one kernel; NVIDIA and lavapipe allow no fewer
 _CORE_FEATURES = (
     "shaderInt64",
     "shaderSampledImageArrayDynamicIndexing",
@@ -109,7 +110,9 @@ class PhysicalDevice:
         chain, wanted = _feature_chain()
         vk.vkGetPhysicalDeviceFeatures2(self.handle, chain)
         subgroups = self.properties("VkPhysicalDeviceSubgroupProperties").supportedOperations
+        enough_blocks = self.limits.maxPerStageDescriptorUniformBuffers >= MAX_UNIFORM_BLOCKS
         return (
+            *(() if enough_blocks else (f"{MAX_UNIFORM_BLOCKS} uniform blocks a kernel",)),
             *(name for name in EXTENSIONS if name not in self._extensions),
             *(name for struct, name in wanted if not getattr(struct, name)),
             *(

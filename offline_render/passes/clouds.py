@@ -5,16 +5,21 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from offline_render import scene
 from offline_render.gpu import Gpu
 from offline_render.passes.bakes import cached
 from offline_render.passes.blocks import Block, anchor
 from offline_render.passes.moment import Moment
-from offline_render.passes.quality import Preset
 from offline_render.passes.raster import Canvas
 from offline_render.passes.textures import spectral_noise
+from offline_render.scene import Quality, Scene
 
-CLEAR: Block = {"cloud_cover": 0.0, "cloud_transmittance": 1.0}
+# A ray's step as a share of its distance, and the side of the shadow map.
+_SAMPLING: dict[Quality, tuple[float, int]] = {
+    "draft": (0.012, 192),
+    "standard": (0.004, 512),
+    "high": (0.003, 768),
+    "ultra": (0.002, 1024),
+}
 
 _BILLOW_TEXELS = 128
 _WEATHER_TEXELS = 512
@@ -43,18 +48,23 @@ def bake_billows(gpu: Gpu) -> NDArray[np.uint8]:
 class Clouds:
     """The clouds of a scene."""
 
-    def __init__(self, gpu: Gpu, layer: scene.Clouds, seed: int, preset: Preset) -> None:
-        self._gpu, self._layer, self._preset = gpu, layer, preset
+    def __init__(self, gpu: Gpu, scene: Scene) -> None:
+        self._gpu, self._layer = gpu, next(iter(scene.clouds), None)
+        if self._layer is None:
+            return
+        self._step, shadow_texels = _SAMPLING[scene.output.quality]
         self._billows = gpu.image((_BILLOW_TEXELS,) * 3, "rgba8")
         gpu.upload(self._billows, bake_billows(gpu))
-        weather = spectral_noise((seed, 100), _WEATHER_TEXELS, (7, 70), 0.95)
+        weather = spectral_noise((scene.seed, 100), _WEATHER_TEXELS, (7, 70), 0.95)
         self._weather = gpu.image(weather.shape, "r16f")
         gpu.upload(self._weather, weather.astype(np.float16))
-        self._shadow = gpu.image((preset.cloud_shadow_texels,) * 2, "r16f")
+        self._shadow = gpu.image((shadow_texels,) * 2, "r16f")
 
     def overcast(self, moment: Moment) -> Block:
         """How the layer changes the light that reaches the camera."""
         layer, time = self._layer, moment.time
+        if layer is None:
+            return {"cloud_cover": 0.0, "cloud_transmittance": 1.0}
         thickness = layer.thickness.at(time)
         above = min(max(1 + (layer.base.at(time) - moment.eye.altitude) / thickness, 0), 1)
         depth = layer.density.at(time) * thickness * _FILLED_SHARE
@@ -63,9 +73,11 @@ class Clouds:
             "cloud_transmittance": 1 / (1 + _DIFFUSION * depth),
         }
 
-    def cast_shadow(self, moment: Moment) -> Block:
+    def cast_shadow(self, moment: Moment) -> Block | None:
         """The `clouds` block, with the shadow map that it names filled in."""
         layer, time, eye = self._layer, moment.time, moment.eye
+        if layer is None:
+            return None
         coverage, base = layer.coverage.at(time), layer.base.at(time)
         place = eye.position[:2] - _WIND_ALOFT * moment.drift
 
@@ -98,15 +110,17 @@ class Clouds:
         )
         return clouds
 
-    def march(self, canvas: Canvas, media: Block) -> Block:
+    def march(self, canvas: Canvas, media: Block) -> Block | None:
         """The images of the clouds in front of what the canvas holds."""
+        if self._layer is None:
+            return None
         gpu, view = self._gpu, canvas.view
         light = gpu.scratch_image("cloud light", view.tile_size, "rgba32f")
         distance = gpu.scratch_image("cloud distance", view.tile_size, "r32f")
         gpu.run(
             "clouds/march",
             view.tile_size,
-            step_per_distance=self._preset.cloud_step,
+            step_per_distance=self._step,
             result=light,
             result_distance=distance,
             **canvas.arguments,

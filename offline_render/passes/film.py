@@ -3,8 +3,10 @@
 import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu, Image
-from offline_render.passes.blocks import Block, Size
+from offline_render.passes.blocks import Block
 from offline_render.passes.raster import Canvas
+from offline_render.passes.view import VIEWS
+from offline_render.scene import Output
 
 _COARSEST_GLARE_PX = 8  # on the image's longer side, so glare spreads alike at any resolution
 _OCTAVE_SHARE = 0.3  # of the glare that is left, which each finer octave keeps for itself
@@ -13,8 +15,9 @@ _OCTAVE_SHARE = 0.3  # of the glare that is left, which each finer octave keeps 
 class Film:
     """The radiance and depth of a frame."""
 
-    def __init__(self, gpu: Gpu, size: Size, views: int) -> None:
-        self._gpu, self._size, self._weight = gpu, size, 1 / views
+    def __init__(self, gpu: Gpu, output: Output) -> None:
+        size = output.size
+        self._gpu, self._size, self._weight = gpu, size, 1 / VIEWS[output.quality]
         self._radiance = gpu.image(size, "rgba32f")
         self._depths = gpu.buffer(4 * size[0] * size[1])
         self._pixels = gpu.buffer(4 * size[0] * size[1])

@@ -9,9 +9,9 @@ from offline_render.passes.blocks import Block, Size
 _NOISE_TEXELS = 256
 
 
-def mipmapped_image(gpu: Gpu, size: Size, format: str) -> Image:
+def mipmapped_image(gpu: Gpu, size: Size, texel_format: str) -> Image:
     """An image with every level down to one texel."""
-    return gpu.image(size, format, levels=max(size).bit_length())
+    return gpu.image(size, texel_format, levels=max(size).bit_length())
 
 
 def build_mips(gpu: Gpu, image: Image) -> None:

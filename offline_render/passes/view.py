@@ -8,11 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from offline_render.passes.blocks import Block, Size, Vector, anchor
-from offline_render.scene import Pose
+from offline_render.scene import Pose, Quality
 
 PLANET_RADIUS_M = 6_360_000.0
 NEAR_M = 0.02
 TILE_PIXELS = 2**22
+
+# The samples of a pixel in each view, and the views in a frame.
+SAMPLES: dict[Quality, int] = {"draft": 2, "standard": 8, "high": 8, "ultra": 8}
+VIEWS: dict[Quality, int] = {"draft": 1, "standard": 1, "high": 4, "ultra": 16}
 
 _CULLING_MARGIN_PX = 1.5
 _R2_STEP = np.array([0.7548776662, 0.5698402910])  # Roberts's low-discrepancy sequence
@@ -67,8 +71,9 @@ class Eye:
         here = self.position[:2]
         return here + low * ranges - margins, here + high * ranges + margins
 
-    def views(self, samples: int, count: int, tile_size: Size | None) -> Iterator[View]:
-        """`count` slightly shifted views of each tile. The first of them is not shifted."""
+    def views(self, quality: Quality, tile_size: Size | None) -> Iterator[View]:
+        """Slightly shifted views of each tile. The first of them is not shifted."""
+        samples, count = SAMPLES[quality], VIEWS[quality]
         for (origin, size), index in itertools.product(_tiles(self.size, tile_size), range(count)):
             pixel_from_view = self._pixel_from_view.copy()
             pixel_from_view[:2, 2] -= _JITTER_PX * ((0.5 + index * _R2_STEP) % 1 - 0.5)

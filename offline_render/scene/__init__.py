@@ -3,24 +3,20 @@
 from offline_render.scene.curves import ColorCurve, Curve, PointCurve, ScalarCurve, Time
 from offline_render.scene.loading import load_scene
 from offline_render.scene.pose import Ground, Pose
-from offline_render.scene.schema import (
-    Camera,
-    Clouds,
-    Film,
-    Fog,
-    Grass,
-    Output,
-    Quality,
-    Scene,
-    Sky,
-    Sun,
-    Terrain,
-    Wind,
-)
+from offline_render.scene.schema import Scene
+from offline_render.scene.sections.camera import Camera
+from offline_render.scene.sections.clouds import Clouds
+from offline_render.scene.sections.fog import Fog
+from offline_render.scene.sections.grass import Collider, Grass
+from offline_render.scene.sections.output import Film, Output, Quality
+from offline_render.scene.sections.sky import Sky, Sun
+from offline_render.scene.sections.terrain import Terrain
+from offline_render.scene.sections.wind import Wind
 
 __all__ = [
     "Camera",
     "Clouds",
+    "Collider",
     "ColorCurve",
     "Curve",
     "Film",

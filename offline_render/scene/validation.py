@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from offline_render.errors import InputError
 from offline_render.scene.curves import Curve, Keyframe
 from offline_render.scene.overrides import split_key
-from offline_render.scene.values import CONSTANT, KEYFRAMES, Section
+from offline_render.scene.values import FORMS, KEYFRAMES, TABLE, TABLES, Section
 
 VERSION = 1
 MAX_SHOWN_CHARACTERS = 60
@@ -31,6 +31,7 @@ _REQUIREMENTS = {
     "less_than_equal": "must be at most {le:.12g}",
     "list_type": "must be a list of keyframes, [{keyframe}, ...]",
     "literal_error": "must be {expected}",
+    "too_long": "must be at most {max_length} tables",
     "model_type": "must be one table, written [name]",
 }
 
@@ -74,7 +75,7 @@ def find_type(annotation: Any, base: type) -> Any:
 def _line(
     model: type[Section], problem: ErrorDetails, source: str, set_paths: list[list[str]]
 ) -> str:
-    location = [step for step in problem["loc"] if step not in (CONSTANT, KEYFRAMES)]
+    location = [step for step in problem["loc"] if step not in FORMS]
     name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)[1:]
     steps = [str(step) for step in location]
     # A whole table is the option's fault only if the option set it, or made it up.
@@ -115,9 +116,13 @@ def _has_keyframes(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(v, dict) and "t" in v for v in value)
 
 
+def _names(location: Sequence[str | int]) -> tuple[str, ...]:
+    return tuple(step for step in location if isinstance(step, str) and step not in (TABLE, TABLES))
+
+
 def _is_fixed(model: Any, location: Sequence[str | int]) -> bool:
     """Whether `location` is a key that takes no keyframes."""
-    for step in location:
+    for step in _names(location):
         if model is None or step not in model.model_fields:
             return False
         annotation = model.model_fields[step].annotation
@@ -126,7 +131,7 @@ def _is_fixed(model: Any, location: Sequence[str | int]) -> bool:
 
 
 def _suggest_key(model: type[Section], location: Sequence[str | int]) -> str:
-    table = tuple(step for step in location[:-1] if isinstance(step, str))
+    table = _names(location[:-1])
     word = str(location[-1]).strip().lower().replace("-", "_")
     paths = list(walk(model))
     known = Keyframe._fields if KEYFRAMES in table else [p[-1] for p in paths if p[:-1] == table]

@@ -25,7 +25,14 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from offline_render.scene.curves import ColorCurve, Curve, Interpolation, Keyframe, PointCurve
+from offline_render.scene.curves import (
+    ColorCurve,
+    Curve,
+    Interpolation,
+    Keyframe,
+    PointCurve,
+    ScalarCurve,
+)
 
 WORLD_LIMIT_M = 1e7
 MIN_EXTENT_M = 0.01
@@ -37,8 +44,8 @@ NTSC_RATES = tuple(Fraction(1000 * nominal, 1001) for nominal in (24, 30, 48, 60
 NTSC_TOLERANCE = 0.005  # 23.98 is a common spelling of 23.976
 MAX_RATE_DENOMINATOR = 100_000  # video containers hold a rate as two 32-bit integers
 
-# The two forms of an animatable key. Pydantic puts them into the location of an error.
-CONSTANT, KEYFRAMES = "<constant>", "<keyframes>"
+# The forms of animatable keys and repeated tables. Pydantic puts them into an error's location.
+FORMS = CONSTANT, KEYFRAMES, TABLE, TABLES = "<constant>", "<keyframes>", "<table>", "<tables>"
 
 
 class Section(BaseModel):
@@ -100,6 +107,33 @@ class Animated:
             core_schema.tagged_union_schema(forms, _form, metadata=_ANIMATABLE),
             serialization=core_schema.plain_serializer_function_ser_schema(_write_keyframes),
         )
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """Marks a tuple of sections, written as one `[table]` or as several `[[tables]]`."""
+
+    section: type[Section]
+    most: int
+
+    def __get_pydantic_core_schema__(self, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        table = handler.generate_schema(self.section)
+        forms = {TABLE: table, TABLES: core_schema.list_schema(table, max_length=self.most)}
+        either = core_schema.tagged_union_schema(
+            forms, lambda data: TABLES if isinstance(data, list | tuple) else TABLE
+        )
+        return core_schema.no_info_after_validator_function(
+            lambda data: tuple(data) if isinstance(data, list) else (data,),
+            core_schema.no_info_before_validator_function(
+                lambda data: [] if data is None or data is False else data, either
+            ),
+            serialization=core_schema.plain_serializer_function_ser_schema(_write_tables),
+        )
+
+
+def _write_tables(sections: Sequence[Section]) -> object:
+    tables = [section.model_dump(mode="json") for section in sections]
+    return tables[0] if len(tables) == 1 else tables or None
 
 
 _ANIMATABLE = {"pydantic_js_updates": {"animatable": True}}
@@ -220,6 +254,8 @@ _HexColor: TypeAlias = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Color: TypeAlias = Annotated[
     _Rgb, BeforeValidator(_decode_color, json_schema_input_type=_Rgb | _HexColor)
 ]
+AnimatedShare: TypeAlias = Annotated[ScalarCurve, Animated(number(ge=0, le=1))]
+AnimatedAzimuth: TypeAlias = Annotated[ScalarCurve, Animated(number(ge=-3600, le=3600))]
 AnimatedPoint: TypeAlias = Annotated[PointCurve, Animated(Point)]
 AnimatedColor: TypeAlias = Annotated[ColorCurve, Animated(Color)]
 FrameRate: TypeAlias = Annotated[

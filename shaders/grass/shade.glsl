@@ -7,6 +7,7 @@
 #include "grass/shadow.glsl"
 #include "lib/wind.glsl"
 #include "shade/sun_visibility.glsl"
+#include "terrain/ground.glsl"
 
 UNIFORMS(Meadow) {
     PackedBlades blades;
@@ -88,6 +89,19 @@ vec3 shade_under_grass(vec3 position, vec3 normal, vec3 litter_albedo, vec3 sunl
                        exp(-undrawn * canopy_extinction(dot(normal, to_eye))));
     }
     return radiance;
+}
+
+// The terrain's radiance with whatever grass grows there; `bare` is its radiance without.
+// `open_sky` is the share of the sky's light that the land around lets in.
+vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, float footprint_m,
+                      vec3 bare) {
+    float cover = grass.present != 0u ? grass_cover(slope) : 0.0;
+    if (cover == 0.0) {
+        return bare;
+    }
+    vec3 litter = vec3(0.085, 0.068, 0.04);
+    return mix(bare, shade_under_grass(position, slope_normal(slope), litter, sunlight, footprint_m),
+               cover);
 }
 
 #endif

@@ -85,7 +85,7 @@ void main() {
     }
     for (uint waiting = samples_of_kind(KIND_TERRAIN); waiting != 0u;) {
         Surface surface = take_surface(pixel, KIND_TERRAIN, waiting);
-        vec3 radiance = shade_terrain(surface.position);
+        vec3 radiance = shade_terrain(surface.index, surface.position);
         total += surface.samples * seen_through(medium(line, length(surface.position)), radiance);
     }
     for (uint waiting = samples_of_kind(KIND_BLADE); waiting != 0u;) {

@@ -6,7 +6,7 @@
 #include "shade/sun_visibility.glsl"
 #include "terrain/ground.glsl"
 
-vec3 shade_terrain(vec3 position) {
+vec3 shade_terrain(uint triangle, vec3 position) {
     float across_m = length(position) / eye.focal_px;
     vec2 slope = ground_slope(position.xy, across_m);
     float facing = abs(dot(slope_normal(slope), normalize(position)));
@@ -20,16 +20,11 @@ vec3 shade_terrain(vec3 position) {
     float mottle = exp(0.25 * fine.z + 0.12 * medium.z + 0.12 * coarse.z);
     vec3 sunlight = sunlight_on_ground(position);
 
-    float cover = grass_cover(slope);
+    float cover = smooth_ramp(0.95, 0.65, length(slope));
     vec3 albedo = mottle * mix(vec3(0.16, 0.145, 0.125), vec3(0.06, 0.085, 0.03), cover);
     vec3 radiance = albedo / PI
                   * (sunlight * saturate(dot(normal, sky.sun)) + ambient_irradiance(normal));
-    if (grass.present != 0u && cover > 0.0) {
-        vec3 litter = mottle * vec3(0.085, 0.068, 0.04);
-        radiance = mix(radiance, shade_under_grass(position, normal, litter, sunlight, footprint_m),
-                       cover);
-    }
-    return radiance;
+    return shade_with_grass(position, slope, 1.0, sunlight, footprint_m, radiance);
 }
 
 #endif

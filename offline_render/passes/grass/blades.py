@@ -8,12 +8,18 @@ import numpy as np
 from offline_render.gpu import Buffer, Download, Gpu, Indirect
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.moment import Moment
-from offline_render.passes.quality import Preset
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import Canvas
 from offline_render.passes.selection import select, windows_over
-from offline_render.scene import Grass
+from offline_render.scene import Grass, Quality
 
+# In pixels: how wide thinning keeps blades, and how far their segments may stray from the curve.
+_DETAIL: dict[Quality, tuple[float, float]] = {
+    "draft": (1.0, 0.7),
+    "standard": (0.6, 0.35),
+    "high": (0.35, 0.2),
+    "ultra": (0.2, 0.1),
+}
 _BLADES_PER_CELL = 128  # see shaders/grass/sward.glsl
 _LONGEST_BLADE = 2.4  # times the scene's `height`
 _SPARSE_HEIGHT_PX = 6.0  # shorter blades than this on screen thin faster
@@ -49,11 +55,12 @@ class Blades:
         )
 
 
-class Meadow:
-    """The grass of a scene."""
+class Layer:
+    """One layer of grass."""
 
-    def __init__(self, gpu: Gpu, grass: Grass, preset: Preset) -> None:
-        self._gpu, self.grass, self._preset = gpu, grass, preset
+    def __init__(self, gpu: Gpu, grass: Grass, quality: Quality) -> None:
+        self._gpu, self.grass = gpu, grass
+        self._width_px, self._tolerance_px = _DETAIL[quality]
         self.reach_m = _LONGEST_BLADE * grass.height
         # The levels hold 1 + 1/4 + 1/16 + ... times the blades of the first.
         self._cell_m = math.sqrt(4 / 3 * _BLADES_PER_CELL / grass.density)
@@ -104,7 +111,7 @@ class Meadow:
 
     def _block(self, moment: Moment) -> Block:
         grass, focal_px, cell_m = self.grass, moment.eye.focal_px, self._cell_m
-        full_m = min(grass.width * focal_px / self._preset.blade_width_px, _FARTHEST_FULL * cell_m)
+        full_m = min(grass.width * focal_px / self._width_px, _FARTHEST_FULL * cell_m)
         sparse_m = min(grass.height * focal_px / _SPARSE_HEIGHT_PX, _FARTHEST_SPARSE * cell_m)
         return {
             "present": True,
@@ -118,7 +125,7 @@ class Meadow:
             "full_m": full_m,
             "sparse_m": sparse_m,
             "range_m": _RANGE_PER_SPARSE * sparse_m,
-            "tolerance_px": self._preset.blade_tolerance_px,
+            "tolerance_px": self._tolerance_px,
         }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Vector
-from offline_render.passes.grass.blades import Blades, Meadow
+from offline_render.passes.grass.blades import Blades, Layer
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
@@ -35,7 +35,7 @@ class Cascade:
     texel_m: float
 
 
-def fit_cascades(meadow: Meadow, ground: Ground, moment: Moment, count: int) -> list[Cascade]:
+def fit_cascades(layer: Layer, ground: Ground, moment: Moment, count: int) -> list[Cascade]:
     """The cascades that have grass in view, nearest first."""
     if moment.sun[2] < _LOWEST_SUN:
         return []
@@ -44,14 +44,14 @@ def fit_cascades(meadow: Meadow, ground: Ground, moment: Moment, count: int) -> 
     light_from_world = np.array([across, np.cross(moment.sun, across), moment.sun])
     cascades = []
     for index in range(count):
-        texel_m = _FIRST_TEXEL * meadow.grass.width * _CASCADE_RATIO**index
+        texel_m = _FIRST_TEXEL * layer.grass.width * _CASCADE_RATIO**index
         range_m = texel_m * moment.eye.focal_px / _TEXEL_PX
-        roots = _roots_in_view(ground, moment.eye, range_m, meadow.reach_m)
+        roots = _roots_in_view(ground, moment.eye, range_m, layer.reach_m)
         if len(roots):
             points = roots @ light_from_world.T
             slack_m = 0.02 * range_m + 2 * texel_m
             low = points.min(axis=0) - slack_m
-            high = points.max(axis=0) + slack_m + meadow.reach_m * light_from_world[:, 2].clip(0)
+            high = points.max(axis=0) + slack_m + layer.reach_m * light_from_world[:, 2].clip(0)
             cascades.append(_cascade(light_from_world, moment.eye, low, high, texel_m, range_m))
     return cascades
 

@@ -32,7 +32,7 @@ class Field:
 
     def coordinates(self, place: Vector) -> Vector:
         """A place in samples from the south-west corner."""
-        return place / self.spacing_m + (np.array(self.size) - 1) / 2
+        return np.asarray(place / self.spacing_m + (np.array(self.size) - 1) / 2)
 
 
 def load_fields(gpu: Gpu, terrain: Terrain | None, seed: int) -> tuple[Field, Field]:

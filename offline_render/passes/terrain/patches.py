@@ -39,6 +39,11 @@ class Patches:
     queue: Queue
     blocks: Block
 
+    @property
+    def shading(self) -> Block:
+        """The blocks that shaders/terrain/shade.glsl reads."""
+        return {"ground": self.blocks["ground"]}
+
     def draw(self, canvas: Canvas) -> None:
         """Rasterise them."""
         queue = self.queue
@@ -71,7 +76,7 @@ class Quadtree:
         firsts = np.cumsum([0] + [level[..., 0].size for level in tables[:-1]]).tolist()
         error_scale = SMOOTH_ERROR_RATIO ** np.maximum(below - levels, 0)
         least_error = ((self._node_m / PATCH_CELLS) ** 2).sum(axis=1) / (8 * PLANET_RADIUS_M)
-        worst = np.array([tables[max(level - below, 0)][..., 0].max() for level in levels])
+        worst = np.array([table[..., 0].max() for table in tables[:1] * below + tables])
         self._worst_error = worst * error_scale + least_error
         self._tallest_block = ground.highest - ground.lowest
         self._longest_range = _LONGEST_RANGE_NODES * self._node_m.min(axis=1)
@@ -87,7 +92,7 @@ class Quadtree:
             "morph_range": MORPH_RANGE,
         }
 
-    def select(self, queues: Queues, eye: Eye, ground: Block) -> Patches:
+    def select(self, queues: Queues, eye: Eye) -> Patches:
         """The coarsest patches in view whose error on screen is within the limit."""
         origin = -self._ground.map.coordinates(np.zeros(2)) * self._ground.map.spacing_m
         unit, fraction = np.divmod((eye.position[:2] - origin) / self._unit_m, 1)
@@ -102,7 +107,7 @@ class Quadtree:
         windows = windows_over((low - origin) / self._node_m, (high - origin) / self._node_m)
         blocks = {"eye": eye.block, "quadtree": quadtree, "windows": windows}
         queue = select(self._gpu, queues, "patches", "terrain/select", **blocks)
-        return Patches(queue, {**blocks, "ground": ground})
+        return Patches(queue, {**blocks, "ground": self._ground.seen_from(eye.position)})
 
     def _ranges(self, eye: Eye, range_per_error: float) -> Vector:
         """How far from the camera a patch of each level can reach."""
@@ -142,9 +147,9 @@ def _typical_errors(tables: list[Grid]) -> Vector:
     return np.array([np.percentile(table[..., 0], _TYPICAL_PERCENTILE) for table in tables])
 
 
-def _surround_errors(surround: Field, map: Field, count: int) -> Vector:
+def _surround_errors(surround: Field, inner: Field, count: int) -> Vector:
     """The surround's typical error at the spacing of each of the map's levels."""
     errors = _typical_errors(list(itertools.islice(node_bounds(surround.heights), count)))
-    levels = np.arange(count) + math.log2(map.spacing_m.max() / surround.spacing_m.max())
+    levels = np.arange(count) + math.log2(inner.spacing_m.max() / surround.spacing_m.max())
     smoothness = SMOOTH_ERROR_RATIO ** np.maximum(-levels, 0)
     return np.asarray(np.interp(levels, np.arange(count), errors) * smoothness)

@@ -5,13 +5,15 @@ import math
 import numpy as np
 
 from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Block, Size
+from offline_render.passes.blocks import Block
 from offline_render.passes.moment import Moment
-from offline_render.passes.quality import Preset
 from offline_render.passes.sky import azimuth_of
 from offline_render.passes.terrain.ground import Ground
 from offline_render.passes.view import PLANET_RADIUS_M
+from offline_render.scene import Output, Quality
 
+# Of the march toward the sun, as a share of its length so far.
+_STEP: dict[Quality, float] = {"draft": 0.12, "standard": 0.06, "high": 0.04, "ultra": 0.03}
 _MAPS = 4  # see shaders/terrain/shadow.glsl
 _STEPS_PER_SIDE = 8
 _WIDEST_M = 128_000.0
@@ -23,10 +25,10 @@ _STEEPEST_SUN = 1e3
 class LandShadow:
     """A map is marched again only when the sun moves or the camera leaves its middle."""
 
-    def __init__(self, gpu: Gpu, ground: Ground, image_size: Size, preset: Preset) -> None:
-        self._gpu, self._ground, self._step = gpu, ground, preset.land_shadow_step
+    def __init__(self, gpu: Gpu, ground: Ground, output: Output) -> None:
+        self._gpu, self._ground, self._step = gpu, ground, _STEP[output.quality]
         fewest, most = _TEXELS
-        texels = fewest if ground.lowest == ground.highest else max(image_size) // 2
+        texels = fewest if ground.lowest == ground.highest else max(output.size) // 2
         self._texels = min(max(texels - texels % _STEPS_PER_SIDE, fewest), most)
         self._maps = gpu.image((self._texels, _MAPS * self._texels), "rgba32f")
         narrowest = min(_NARROWEST_SAMPLES * ground.map.spacing_m.max(), _WIDEST_M / 27)

@@ -1,0 +1,47 @@
+"""What is made of the scene: `[output]` and `[film]`."""
+
+import math
+from fractions import Fraction
+from typing import Annotated, Literal, TypeAlias
+
+from offline_render.scene.curves import ScalarCurve
+from offline_render.scene.values import (
+    TIME_LIMIT_S,
+    Animated,
+    FrameRate,
+    Number,
+    Resolution,
+    Section,
+    key,
+    number,
+)
+
+Quality: TypeAlias = Literal["draft", "standard", "high", "ultra"]
+
+
+class Output(Section):
+    """The size, rate and length of the film."""
+
+    size: Resolution = key([1920, 1080], "Width and height.", "pixels")
+    fps: FrameRate = key(24, 'Frame rate, such as 24, 29.97 or "30000/1001".', "1/s")
+    duration: Number = key(
+        4, "Length, rounded to whole frames; at least one is rendered.", "s", ge=0, le=TIME_LIMIT_S
+    )
+    quality: Quality = key("standard", "Preset for sample counts and levels of detail.")
+
+    @property
+    def frame_count(self) -> int:
+        """The number of the last frame; the first is 1."""
+        return max(1, math.floor(Fraction(str(self.duration)) * self.fps + Fraction(1, 2)))
+
+    def time_of(self, frame: int) -> Fraction:
+        """The time of a frame in seconds. Frame 1 is at 0."""
+        return (frame - 1) / self.fps
+
+
+class Film(Section):
+    """How light becomes pixels."""
+
+    exposure: Annotated[ScalarCurve, Animated(number(ge=-20, le=20))] = key(
+        0, "Brightness relative to the automatic level.", "stops"
+    )
