@@ -9,6 +9,7 @@ from offline_render.passes.clouds import Clouds
 from offline_render.passes.film import Film
 from offline_render.passes.fog import light_fog
 from offline_render.passes.grass import Meadow
+from offline_render.passes.lamps import place_lamp
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
@@ -44,10 +45,11 @@ class World:
 
         # These may wait for the device to survey the ground, so they precede the first command.
         moment = Moment.of(scene, time, self.land.ground.height_at)
+        lamps = [place_lamp(light, moment, self.land.ground.height_at) for light in scene.lights]
         grass_plan = self.meadow.plan(moment)
 
         with gpu.timed("sky"):
-            daylight = self.sky.light(moment, self.clouds.overcast(moment))
+            daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
         with gpu.timed("shadows"):
             land_shadow = self.land.shadow.cast(moment)
             clouds = self.clouds.cast_shadow(moment)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from offline_render.passes.blocks import Block, Vector, anchor
-from offline_render.passes.view import Eye
+from offline_render.passes.view import PLANET_RADIUS_M, Eye
 from offline_render.scene import Ground, Scene
 
 _EDDY_SPEED = 0.6  # next to the ground, as a share of the wind's
@@ -34,3 +34,9 @@ class Moment:
             "cycle": float(time / _WIND_CYCLE_S % 1),
         }
         return cls(time, eye, scene.sun.direction(time), drift, wind)
+
+    def eye_offset(self, place: Vector) -> Vector:
+        """A place on the map with its altitude, as kernels take it: from the camera, and curved."""
+        offset = place - self.eye.position
+        offset[2] -= (offset[0] ** 2 + offset[1] ** 2) / (2 * PLANET_RADIUS_M)
+        return offset

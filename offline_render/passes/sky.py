@@ -32,7 +32,7 @@ class Sky:
         self._haze: float | None = None
         self._volume_inputs: tuple[float, ...] | None = None
 
-    def light(self, moment: Moment, overcast: Block) -> Block:
+    def light(self, moment: Moment, overcast: Block, lamps: list[Block]) -> Block:
         """The `atmosphere` and `sky` blocks, under the clouds that `overcast` describes."""
         gpu, haze = self._gpu, self._scene.sky.haze.at(moment.time)
         atmosphere = {
@@ -69,6 +69,8 @@ class Sky:
             "sun": moment.sun,
             "sun_azimuth": azimuth_of(moment.sun),
             "altitude": altitude,
+            "lamp_count": len(lamps),
+            "lamps": lamps,
         }
         stops = self._scene.film.exposure.at(moment.time)
         gpu.run("sky/meter", 1, atmosphere=atmosphere, sky=sky, stops=stops, **overcast)

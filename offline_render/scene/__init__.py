@@ -8,6 +8,7 @@ from offline_render.scene.sections.camera import Camera
 from offline_render.scene.sections.clouds import Clouds
 from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import Collider, Grass
+from offline_render.scene.sections.lights import Light
 from offline_render.scene.sections.output import Film, Output, Quality
 from offline_render.scene.sections.sky import Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
@@ -23,6 +24,7 @@ __all__ = [
     "Fog",
     "Grass",
     "Ground",
+    "Light",
     "Output",
     "PointCurve",
     "Pose",

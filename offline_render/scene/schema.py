@@ -8,6 +8,7 @@ from offline_render.scene.sections.camera import Camera
 from offline_render.scene.sections.clouds import MAX_CLOUD_LAYERS, Clouds
 from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
+from offline_render.scene.sections.lights import MAX_LIGHTS, Light
 from offline_render.scene.sections.output import Film, Output
 from offline_render.scene.sections.sky import Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
@@ -37,6 +38,7 @@ class Scene(Section):
     grass: Annotated[tuple[Grass, ...], Repeated(Grass, most=MAX_GRASS_LAYERS)] = ()
     colliders: Annotated[tuple[Collider, ...], Repeated(Collider, most=MAX_COLLIDERS)] = ()
     fog: Switchable[Fog] = None
+    lights: Annotated[tuple[Light, ...], Repeated(Light, most=MAX_LIGHTS)] = ()
     clouds: Annotated[tuple[Clouds, ...], Repeated(Clouds, most=MAX_CLOUD_LAYERS)] = ()
 
     @classmethod

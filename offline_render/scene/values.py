@@ -53,6 +53,12 @@ class Section(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    def refuse_changes(self, names: Sequence[str], reason: str) -> None:
+        """Raise if one of these keys, which would have no effect, is not at its default."""
+        for name in sorted(self.model_fields_set.intersection(names)):
+            if getattr(self, name) != getattr(type(self)(), name):
+                raise ValueError(f"{name} {reason}")
+
 
 def key(default: object, description: str, unit: str = "", **limits: Any) -> Any:
     """Declare a key. `default` is written as in a file; `limits` are ge, gt, le and lt."""

@@ -16,6 +16,16 @@ struct Daylight {
 };
 BUFFER(Daylights, Daylight);
 
+const uint MAX_LAMPS = 16;
+
+struct Lamp {
+    vec3 position;
+    vec3 candela;
+    vec3 axis;
+    vec2 beam_cosines;  // from the axis: where the beam begins, and where it is full
+    float radius;
+};
+
 UNIFORMS(Sky) {
     Texture3D scattering;
     Texture3D transmittance;
@@ -23,6 +33,8 @@ UNIFORMS(Sky) {
     vec3 sun;          // the direction to it
     vec2 sun_azimuth;  // its level part, of length 1
     float altitude;    // for which the volume holds
+    uint lamp_count;
+    Lamp lamps[MAX_LAMPS];
 } sky;
 
 // What lies between the camera and some distance: it adds light, and dims what is behind.
