@@ -216,7 +216,7 @@ def test_the_manuals_examples_are_valid(load):
     assert all(load(example) != load("") for example in examples)
 
 
-def test_layers_are_one_table_or_several():
+def test_layers_are_one_table_or_several(load):
     scene = load("[[grass]]\nheight = 1\n[[grass]]\nheight = 2", "grass[1].height=3")
     assert [layer.height for layer in scene.grass] == [1, 3]
     assert scene.with_values({"seed": 1}).grass == scene.grass
