@@ -10,7 +10,7 @@ from offline_render.errors import InputError
 from offline_render.frame import Frame, FrameStats, Layer
 from offline_render.gpu import Download, Gpu, Submission
 from offline_render.passes import encode
-from offline_render.passes.queues import FIRST_CAPACITIES, Queues
+from offline_render.passes.queues import Queues
 from offline_render.passes.terrain.patches import TRIANGLES_PER_PATCH
 from offline_render.scene import Scene
 from offline_render.world import World
@@ -41,7 +41,7 @@ class Renderer:
         if tile_size is not None and min(tile_size) < 1:
             raise InputError(f"A tile must be at least 1x1 pixels, not {tile_size}.")
         self.scene = scene
-        self._capacities = dict(FIRST_CAPACITIES)
+        self._capacities: dict[str, int] = {}
         with ExitStack() as cleanup:
             self._gpu = cleanup.enter_context(Gpu(device))
             self._world = World(self._gpu, scene, tile_size)
@@ -65,7 +65,7 @@ class Renderer:
         return self._gpu.peak_memory_bytes
 
     def render(self, number: int, layers: Collection[str] = ("rgb", "linear", "depth")) -> Frame:
-        """One frame. The first is number 1."""
+        """One frame. Number 1 is at time 0; the scene runs on before and after its duration."""
         return next(self.frames([number], layers))
 
     def frames(

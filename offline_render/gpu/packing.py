@@ -105,6 +105,8 @@ def _pack_address(value: Any) -> bytes:
 
 def _image_packer(dimensions: int, index_of: Callable[[Image], int]) -> Packer:
     def pack(value: Any) -> bytes:
+        if value is None:
+            return _INDEX.pack(0)
         if not isinstance(value, Image) or len(value.size) != dimensions:
             given = f"one of {value.size}" if isinstance(value, Image) else type(value).__name__
             raise TypeError(f"takes a {dimensions}D Image, not {given}")

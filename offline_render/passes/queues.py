@@ -12,7 +12,8 @@ import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu
 
-FIRST_CAPACITIES = {"shares": 2**19, "patches": 2**15, "cells": 2**16}
+# By the first word of a queue's name.
+FIRST_CAPACITIES = {"shares": 2**19, "patches": 2**15, "cells": 2**15}
 
 _HEADROOM = 1.25
 _STATES_PER_PAGE = 64
@@ -46,7 +47,8 @@ class Queues:
             states = self._gpu.scratch_buffer(f"states {page}", _STATES_PER_PAGE * state_bytes)
             self._gpu.fill(states, 0)
             self._pages.append(states)
-        capacity = int(min(self._capacities[name], most))
+        first = FIRST_CAPACITIES[name.split(maxsplit=1)[0]]
+        capacity = int(min(self._capacities.setdefault(name, first), most))
         self._uses.append((name, capacity))
         items = self._gpu.scratch_buffer(name, capacity * item_bytes)
         return Queue(items, capacity, self._pages[page].at(slot * state_bytes))

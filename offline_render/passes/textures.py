@@ -7,6 +7,8 @@ from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block, Size
 
 _NOISE_TEXELS = 256
+_PERLIN_TEXELS = 64
+_PERLIN_CELLS = 8
 
 
 def mipmapped_image(gpu: Gpu, size: Size, texel_format: str) -> Image:
@@ -34,9 +36,23 @@ def spectral_noise(
     amplitude = frequency**-exponent * np.exp(
         -((lowest / frequency) ** 4) - (frequency / highest) ** 2
     )
-    # A bit generator's raw stream, unlike numpy's distributions, is the same in every release.
-    turns = np.random.PCG64(seed).random_raw(frequency.shape) / 2.0**64
+    turns = _uniform(seed, frequency.shape)
     noise = np.fft.irfft2(amplitude * np.exp(2j * np.pi * turns))
+    return np.asarray(noise / noise.std(), np.float64)
+
+
+def perlin_noise(seed: tuple[int, ...]) -> NDArray[np.float64]:
+    """A tiling cube of Perlin's gradient noise, with variance 1."""
+    along = (np.arange(_PERLIN_TEXELS) + 0.5) * _PERLIN_CELLS / _PERLIN_TEXELS
+    half = _PERLIN_CELLS / 2
+    gaps = (along[:, None] - np.arange(_PERLIN_CELLS) + half) % _PERLIN_CELLS - half
+    near = np.clip(1 - np.abs(gaps), 0, 1)
+    fade = near**3 * (near * (6 * near - 15) + 10)
+    # Each component of the gradients contributes a product of one function of each axis.
+    noise = np.zeros((_PERLIN_TEXELS,) * 3)
+    for axis, part in enumerate(2 * _uniform(seed, (3, *(_PERLIN_CELLS,) * 3)) - 1):
+        z, y, x = (fade * gaps if each == axis else fade for each in range(3))
+        noise += np.einsum("ijk,zi,yj,xk->zyx", part, z, y, x, optimize=True)
     return np.asarray(noise / noise.std(), np.float64)
 
 
@@ -46,4 +62,11 @@ def make_noise(gpu: Gpu, seed: int) -> Block:
     tile = mipmapped_image(gpu, (_NOISE_TEXELS, _NOISE_TEXELS), "rgba16f")
     gpu.upload(tile.level(0), np.stack(channels, axis=-1).astype(np.float16))
     build_mips(gpu, tile)
-    return {"tile": tile, "texels": _NOISE_TEXELS, "seed": seed}
+    perlin = gpu.image((_PERLIN_TEXELS,) * 3, "rg16f")
+    gpu.upload(perlin, np.stack([perlin_noise((seed, i)) for i in (4, 5)], axis=-1))
+    return {"tile": tile, "perlin": perlin, "texels": _NOISE_TEXELS, "seed": seed}
+
+
+def _uniform(seed: tuple[int, ...], shape: tuple[int, ...]) -> NDArray[np.float64]:
+    # A bit generator's raw stream, unlike numpy's distributions, is the same in every release.
+    return np.asarray(np.random.PCG64(seed).random_raw(shape) / 2.0**64)

@@ -1,5 +1,7 @@
-// How gravity and wind bend a blade. The curve's two legs each lean with their load, and the
-// whole is scaled to keep its length, so no state is carried from frame to frame.
+// The forces of Jahrmann and Wimmer 2017, "Responsive Real-Time Grass Rendering for General 3D
+// Scenes", with no stored state. Each of the curve's two legs settles where stiffness balances
+// gravity and the wind of a moment ago; colliders and the ground then push it, and the whole is
+// scaled to keep its length.
 #ifndef GRASS_BEND
 #define GRASS_BEND
 
@@ -9,9 +11,9 @@
 struct Posture {
     float length_m;
     vec2 facing;
-    float lean;   // of the lower leg from upright, in radians
-    float droop;  // of the upper leg, under its own weight
-    float give;   // 1 for an ordinary leaf; less is stiffer
+    float lean;    // at rest, from upright, in radians
+    float weight;  // how much further gravity turns the upper leg, at stiffness 1
+    float stiffness;
     float phase;
 };
 
@@ -25,34 +27,65 @@ float curve_length(vec3 lower, vec3 upper) {
     return sqrt(mix(square(0.211325), 1.0, straight)) + sqrt(mix(square(0.788675), 1.0, straight));
 }
 
-// Drag over stiffness. A blade streamlines as it bends, so drag grows as speed^1.4, not speed^2
-// (Vogel's exponent), and turbulence rocks it at its natural frequency.
-vec2 wind_load(Posture posture, vec2 velocity) {
-    const float HALF_BENT_SPEED = 7.0;
-    float speed = length(velocity) / HALF_BENT_SPEED;
-    float hertz = (0.75 + 0.5 * fract(posture.phase * 7.0)) / sqrt(posture.length_m);
-    float sway = oscillation(hertz, posture.phase);
-    float flutter = oscillation(2.3 * hertz, 3.0 * posture.phase);
-    vec2 drag = posture.give * pow(speed, 0.4) * velocity / HALF_BENT_SPEED;
-    return drag + (0.2 * sway * drag + 0.09 * flutter * vec2(-drag.y, drag.x)) / (1.0 + speed);
+// A cantilever's goes with the root of its stiffness.
+float natural_hertz(Posture posture) {
+    return (0.7 + 0.45 * fract(posture.phase * 7.0)) * sqrt(posture.stiffness / posture.length_m);
 }
 
-void bend_blade(inout Blade blade, Posture posture, vec2 velocity, vec2 ground_slope) {
-    const float LOWER_LEG_LOAD = 0.35;
-    const float LEAST_RISE = 0.12;
-    vec3 load = vec3(wind_load(posture, velocity), 0.0);
-    vec3 lower = normalize(leaning(posture.facing, posture.lean) + LOWER_LEG_LOAD * load);
-    vec3 upper = normalize(leaning(posture.facing, posture.droop) + 1.3 * load);
+// A blade answers a gust a quarter of its own period late.
+float lag_s(Posture posture) {
+    return 0.25 / natural_hertz(posture);
+}
 
-    // The ground holds up a tip that would sink into it.
-    vec3 normal = vec3(-ground_slope, 1.0);
-    lower = normalize(lower + UP * 2.0 * max(LEAST_RISE - dot(lower, normal), 0.0));
-    upper = normalize(upper + UP * 2.0 * max(LEAST_RISE - dot(lower + upper, normal), 0.0));
-    upper.z += max(-dot(lower + upper, normal), 0.0);
+// Drag over stiffness, on the lower leg and the upper. A blade streamlines as it bends, so drag
+// grows as speed^1.4, not speed^2. Turbulence rocks it, and shakes its tip faster still.
+mat2 wind_loads(Posture posture, vec2 velocity) {
+    const float HALF_BENT_SPEED = 7.0;
+    const float TIP_LAG_TURNS = 0.12;
+    float speed = length(velocity) / HALF_BENT_SPEED;
+    float hertz = natural_hertz(posture);
+    vec2 drag = pow(speed, 0.4) * velocity / (HALF_BENT_SPEED * posture.stiffness);
+    vec2 unsteady = drag * (0.3 + wind.gustiness) / (1.0 + speed);
+    vec2 flutter = oscillation(2.7 * hertz, 3.0 * posture.phase) * vec2(-unsteady.y, unsteady.x);
+    vec2 lower = drag + 0.25 * unsteady * oscillation(hertz, posture.phase);
+    vec2 upper = drag + 0.3 * unsteady * oscillation(hertz, posture.phase - TIP_LAG_TURNS);
+    return mat2(0.35 * lower, 1.3 * upper + 0.16 * flutter);
+}
+
+// Lays a leg over at least as far as `push` asks.
+vec3 pushed(vec3 leg, vec2 push) {
+    float angle = length(push);
+    vec3 laid = leaning(push / (angle + 1e-9), angle);
+    vec3 clear = normalize(mix(leg, laid, smooth_ramp(0.0, 1.1, angle)) + 1e-6 * UP);
+    return angle > 0.0 ? clear : leg;
+}
+
+// The nearest unit vector that rises by at least `least` along `normal`.
+vec3 lifted(vec3 leg, vec3 normal, float least) {
+    float rise = dot(leg, normal);
+    vec3 along = normalize(leg - rise * normal + 1e-9);
+    return rise >= least ? leg : along * sqrt(1.0 - square(least)) + normal * least;
+}
+
+// The curve from a root at the origin.
+Curve bent_curve(Posture posture, vec2 velocity, vec2 push, vec2 ground_slope) {
+    const float LEAST_RISE = 0.1;
+    const float MOST_DROOP = 2.5;
+    mat2 loads = wind_loads(posture, velocity);
+    float droop = min(posture.lean + posture.weight / posture.stiffness, MOST_DROOP);
+    vec3 lower = normalize(leaning(posture.facing, posture.lean) + vec3(loads[0], 0.0));
+    vec3 upper = normalize(leaning(posture.facing, droop) + vec3(loads[1], 1e-4));
+    lower = pushed(lower, push);
+    upper = pushed(upper, push);
+
+    // A leg that would enter the ground is turned to run along it. The curve stays within the
+    // triangle of its control points, so no part of it goes under.
+    vec3 normal = normalize(vec3(-ground_slope, 1.0));
+    lower = lifted(lower, normal, LEAST_RISE);
+    upper = lifted(upper, normal, LEAST_RISE - dot(lower, normal));
 
     float leg_m = posture.length_m / curve_length(lower, upper);
-    blade.control = leg_m * lower;
-    blade.tip = leg_m * (lower + upper);
+    return Curve(vec3(0.0), leg_m * lower, leg_m * (lower + upper));
 }
 
 #endif

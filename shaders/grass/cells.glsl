@@ -1,16 +1,19 @@
-// The cells that blades grow from, and the ranks of their blades.
+// The cells of the stand that a kernel works on, and the ground under each.
 #ifndef GRASS_CELLS
 #define GRASS_CELLS
 
-#include "grass/sward.glsl"
+#include "grass/thinning.glsl"
+#include "lib/eye.glsl"
 #include "lists/windows.glsl"
 #include "terrain/ground.glsl"
 
-UNIFORMS(GrassWindows) {
+UNIFORMS(Plot) {
+    Stand stand;
     vec2 corners[MAX_LEVELS];  // of each level's first cell, from the camera
-    vec3 shadow_sweep;         // from a tip to the end of its shadow
-    float shadow_range_m;
-} grass_windows;
+} plot;
+
+const float CLUMP_PULL_M = 0.15;  // no root is drawn further toward its clump
+const float BULGE = 0.4;  // how far the ground may leave its tangent plane, over the distance
 
 struct CellBox {
     vec2 corner;
@@ -19,33 +22,36 @@ struct CellBox {
     vec3 half_size;
 };
 
+// At the camera's own height, so no further from it than the cell is.
 CellBox cell_square(Cell cell) {
-    float side_m = grass.cell_m * exp2(float(cell.level));
-    vec2 corner = grass_windows.corners[cell.level]
-                + vec2(cell.at - windows.first_cell[cell.level]) * side_m;
-    return CellBox(corner, side_m, vec3(corner + 0.5 * side_m, 0.0), vec3(0.5 * side_m));
+    float side_m = plot.stand.thinning.cell_m * exp2(float(cell.level));
+    vec2 corner = plot.corners[cell.level] + vec2(cell.at - windows.first_cell[cell.level]) * side_m;
+    return CellBox(corner, side_m, vec3(corner + 0.5 * side_m, 0.0),
+                   vec3(0.5 * side_m + CLUMP_PULL_M));
 }
 
 CellBox cell_box(Cell cell) {
-    const float BULGE = 0.25;  // of the side: how far the ground may leave its tangent plane
     CellBox box = cell_square(cell);
     box.centre = position_at(box.centre.xy, ground_height(box.centre.xy));
     vec2 slope = abs(ground_slope(box.centre.xy, 0.0));
-    box.half_size.z = box.side_m * (0.5 * (slope.x + slope.y) + BULGE);
+    box.half_size.z = box.half_size.x * (slope.x + slope.y + BULGE);
     return box;
 }
 
-// Level L holds the ranks from 4^-(L+1) to 4^-L, evenly and in order.
-float blade_rank(uint level, uint index) {
-    return exp2(-2.0 * level) * (0.25 + 0.75 * (index + 0.5) / BLADES_PER_CELL);
+// Grown to hold the blades too, which may hang down a slope and be widened by thinning.
+CellBox around_blades(CellBox box) {
+    Stand stand = plot.stand;
+    float farthest = length(abs(box.centre) + box.half_size);
+    float widest_m = max(3.0 * stand.width_m, stand.head_width_m)
+                   / min(rank_limit(stand.thinning, min(farthest, stand.thinning.range_m)), 1.0);
+    float hanging_m = stand.reach_m * min(box.half_size.z / box.half_size.x - BULGE, 1.0);
+    box.centre.z += 0.5 * (stand.reach_m - hanging_m);
+    box.half_size += vec3(vec2(stand.reach_m), 0.5 * (stand.reach_m + hanging_m)) + widest_m;
+    return box;
 }
 
-uint blades_under_limit(uint level, float limit) {
-    return uint(ceil(BLADES_PER_CELL * ramp(0.25, 1.0, limit * exp2(2.0 * level))));
-}
-
-bool rank_is_drawn(float rank, float distance) {
-    return distance < grass.range_m && rank < rank_limit(distance);
+uint blades_drawn_in(Cell cell, CellBox box) {
+    return blades_drawn(plot.stand.thinning, cell.level, distance_to_box(box.centre, box.half_size));
 }
 
 #endif

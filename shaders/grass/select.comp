@@ -7,7 +7,17 @@ layout(local_size_x = 64) in;
 
 UNIFORMS(Parameters) {
     Uints selection;
+    vec3 shadow_sweep;  // from a tip to the end of its shadow
+    float shadow_range_m;
+    uint culling;
 };
+
+bool touches_region(CellBox box) {
+    const float RAGGED_EDGE_M = 1.0;
+    vec4 region = plot.stand.placement.region;
+    vec2 nearest = clamp(box.centre.xy, region.xy, region.zw);
+    return all(lessThan(abs(nearest - box.centre.xy), box.half_size.xy + RAGGED_EDGE_M));
+}
 
 void main() {
     uint number = thread_index();
@@ -15,17 +25,14 @@ void main() {
         return;
     }
     Cell cell = numbered_cell(number);
-    float first_rank = blade_rank(cell.level, 0u);
-    CellBox box = cell_square(cell);
-    if (!rank_is_drawn(first_rank, distance_to_box(box.centre, box.half_size))) {
+    if (blades_drawn_in(cell, cell_square(cell)) == 0u || !touches_region(cell_square(cell))) {
         return;
     }
-    box = cell_box(cell);
-    float distance = distance_to_box(box.centre, box.half_size);
-    vec3 sweep = distance < grass_windows.shadow_range_m ? grass_windows.shadow_sweep : vec3(0.0);
-    vec3 blades = grass.reach_m * vec3(1.0, 1.0, 0.5);
-    if (rank_is_drawn(first_rank, distance)
-        && box_in_view(box.centre + UP * blades.z, box.half_size + blades, sweep)) {
+    CellBox box = cell_box(cell);
+    bool casts = distance_to_box(box.centre, box.half_size) < shadow_range_m;
+    CellBox around = around_blades(box);
+    bool seen = box_in_view(around.centre, around.half_size, casts ? shadow_sweep : vec3(0.0));
+    if (blades_drawn_in(cell, box) > 0u && (seen || culling == 0u)) {
         select_cell(selection, number);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef GRASS_SHADOW
 #define GRASS_SHADOW
 
+#include "grass/stand.glsl"
 #include "lib/math.glsl"
 #include "raster/keys.glsl"
 
@@ -15,14 +16,15 @@ struct Cascade {
     float bias;
 };
 
-UNIFORMS(BladeShadows) {
+UNIFORMS(Growth) {
+    Crop crops[MAX_STANDS];
     Cascade cascades[MAX_CASCADES];
-    int count;
-} blade_shadows;
+    int cascade_count;
+} growth;
 
 // Keys name their blade, so a blade ignores itself and needs almost no depth bias.
 float cascade_visibility(int index, vec3 position, uint own_primitive) {
-    Cascade cascade = blade_shadows.cascades[index];
+    Cascade cascade = growth.cascades[index];
     vec3 point = (cascade.clip_from_world * vec4(position, 1.0)).xyz;
     ivec2 centre = clamp(ivec2(point.xy), ivec2(1), cascade.tile_size - 2);
 
@@ -46,9 +48,9 @@ float blade_sun_visibility(vec3 position, uint own_primitive, float expected) {
     float distance = length(position);
     float visible = 0.0;
     float weight_left = 1.0;
-    for (int index = 0; index < blade_shadows.count && weight_left > 0.0; index++) {
-        float range_m = blade_shadows.cascades[index].range_m;
-        float fade_from = index == blade_shadows.count - 1 ? 0.5 : 0.8;
+    for (int index = 0; index < growth.cascade_count && weight_left > 0.0; index++) {
+        float range_m = growth.cascades[index].range_m;
+        float fade_from = index == growth.cascade_count - 1 ? 0.5 : 0.8;
         float weight = weight_left * ramp(range_m, fade_from * range_m, distance);
         if (weight > 0.0) {
             visible += weight * cascade_visibility(index, position, own_primitive);

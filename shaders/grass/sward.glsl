@@ -1,90 +1,113 @@
-// The grass as a whole: where it grows, how tall and dry, and how many of its blades are drawn.
+// The grass as a whole: where each stand grows, and how tall, dry and green it is there.
 #ifndef GRASS_SWARD
 #define GRASS_SWARD
 
+#include "grass/stand.glsl"
 #include "lib/eye.glsl"
 #include "lib/noise.glsl"
 
-// Blades belong to a stack of grids. Every cell holds this many, and each level's cells are twice
-// as wide as the last's, so a level has a quarter of the blades and is drawn further out.
-const uint BLADES_PER_CELL = 128;
-
-UNIFORMS(Grass) {
-    uint present;
-    vec3 color;
-    float dryness;
-    float length_m;
-    float width_m;
-    float density;
-    float reach_m;     // no blade is longer
-    float cell_m;      // of level 0
-    float full_m;      // within this distance every blade is drawn
-    float sparse_m;    // beyond this, blades thin with its square
-    float range_m;     // where the last have given way to the ground's material
-    float tolerance_px;
-} grass;
-
-const float MEAN_LEAF_AREA = 0.62;  // of length times width: tapered, and the mean of the lengths
-
-struct Sward {
-    float height;   // relative to the grass's length
-    float dryness;
-    float hue;      // from -1, lush and bluish, to 1, yellowish
-    float seeding;  // how freely it has gone to seed, around 1
+// A place on the ground, and the noise that makes it differ from others.
+struct Site {
+    vec2 offset;
+    float altitude;
+    float steepness;  // rise over run
+    float soil;       // 0 where nothing can root
+    float footprint_m;
+    vec4 tufts;
+    vec4 patches;
+    vec4 fields;
 };
 
-Sward sward_at(vec2 offset, float footprint_m) {
-    vec4 tufts = skewed_noise_at(eye.anchor, offset, 29u, max(footprint_m, 0.08));
-    vec4 patches = noise_at(eye.anchor, offset, 127u, max(footprint_m, 0.4));
-    vec4 fields = skewed_noise_at(eye.anchor, offset, 4001u, footprint_m);
-    vec4 mixed = 0.5 * tufts + 0.55 * patches + 0.55 * fields;
-    float height = clamp(1.0 + 0.16 * tufts.x + 0.12 * patches.x + 0.06 * fields.x, 0.45, 1.45);
-    float dry = grass.dryness * exp(0.55 * mixed.y - 0.2 * mixed.x - 0.15);
-    return Sward(height, dry / (1.0 - grass.dryness + dry + 1e-6),
-                 clamp(0.4 * mixed.z + 0.2 * mixed.y, -1.0, 1.0), exp(0.8 * mixed.w - 0.3));
+Site site_at(vec2 offset, float altitude, vec2 slope, float footprint_m) {
+    return Site(offset, altitude, length(slope), 1.0, footprint_m,
+                skewed_noise_at(eye.anchor, offset, 29u, max(footprint_m, 0.08)),
+                noise_at(eye.anchor, offset, 127u, max(footprint_m, 0.4)),
+                skewed_noise_at(eye.anchor, offset, 4001u, footprint_m));
 }
 
-// Grass does not hold on steep ground.
-float grass_cover(vec2 slope) {
-    return smooth_ramp(0.95, 0.65, length(slope));
+struct Sward {
+    float cover;    // the share of the stand's blades that grow
+    float height;   // relative to the stand's length
+    float dryness;
+    float hue;      // from -1, lush and bluish, to 1, yellowish
+};
+
+const float TALLEST_SWARD = 1.5;
+
+float within(vec2 range, float value, float blur) {
+    return ramp(-blur, blur, value - range.x) * ramp(-blur, blur, range.y - value);
 }
 
-vec3 green_albedo(vec3 color, float hue) {
-    return color * (1.0 + hue * vec3(0.38, 0.16, -0.08));
+// Borders wander a little with the noise, as the edge of a field or a tree line does.
+float placement_cover(Placement place, Site site) {
+    float ragged = site.tufts.z + site.patches.w;
+    float edge_m = 0.15 + 0.5 * site.footprint_m;
+    float cover = site.soil
+                * within(place.region.xz, site.offset.x + 0.06 * ragged, edge_m)
+                * within(place.region.yw, site.offset.y + 0.06 * ragged, edge_m)
+                * within(place.slope, site.steepness * (1.0 + 0.05 * ragged), 0.15 * site.steepness + 1e-4)
+                * within(place.altitude, site.altitude + ragged, 2.0);
+    if (place.masked != 0u && cover > 0.0) {
+        vec2 texel = (site.offset - place.region.xw) * place.mask_texels_per_m * vec2(1.0, -1.0);
+        float lod = log2(max(site.footprint_m * place.mask_texels_per_m.x, 1.0));
+        cover *= sample_clamped(place.mask, texel / vec2(texture_size(place.mask)), lod).x;
+    }
+    return cover;
 }
 
-vec3 straw_albedo(float hue) {
-    return vec3(0.30, 0.235, 0.115) * (1.0 + hue * vec3(0.15, 0.2, 0.3));
+Sward sward_of(Stand stand, Site site) {
+    vec4 mixed = stand.variation * (0.9 * site.tufts + 1.1 * site.patches + 1.1 * site.fields);
+    float vigour = stand.variation * (0.36 * site.tufts.x + 0.26 * site.patches.x + 0.12 * site.fields.x);
+    float dry = stand.dryness * exp(0.6 * mixed.y - 0.2 * mixed.x - 0.6 * square(stand.variation));
+    float cover = placement_cover(stand.placement, site);
+    if (stand.head != NO_HEAD) {
+        // Each kind of plant flowers in drifts of its own.
+        cover *= saturate(1.0 - 1.2 * stand.variation + 0.45 * dot(mixed, stand.pattern));
+        vigour *= 0.5;
+    }
+    return Sward(cover, clamp(1.0 + vigour, 0.4, TALLEST_SWARD),
+                 dry / (1.0 - stand.dryness + dry + 1e-6),
+                 clamp(0.42 * mixed.z + 0.2 * mixed.y, -1.0, 1.0));
 }
 
-// Square metres of leaf over a square metre of ground.
-float leaf_area_index(float sward_height) {
-    return grass.density * grass.width_m * grass.length_m * MEAN_LEAF_AREA * sward_height;
+// All stands together, as two turbid media: leaves, and the stems that rise through them.
+struct Canopy {
+    vec2 area;      // of leaves and of stems, over a square metre of ground
+    vec2 height_m;  // their mean lengths
+};
+
+Canopy canopy_at(Site site) {
+    Canopy canopy = Canopy(vec2(0.0), vec2(0.0));
+    for (uint i = 0u; i < grass.count; i++) {
+        Sward sward = sward_of(grass.stands[i], site);
+        vec2 area = grass.stands[i].area * sward.cover * sward.height
+                  * (grass.stands[i].head == NO_HEAD ? vec2(1.0, 0.0) : vec2(0.0, 1.0));
+        canopy.area += area;
+        canopy.height_m += area * grass.stands[i].length_m * sward.height;
+    }
+    canopy.height_m = max(canopy.height_m / max(canopy.area, 1e-6), 1e-3);
+    return canopy;
 }
 
-// The share of that leaf area above `level`, a height relative to the length of the local grass.
-float share_above(float level) {
-    return pow(saturate(1.0 - level / 1.05), 2.2);
+// The area above a height. The profiles are fitted to the blades that grass/plant.glsl grows.
+float area_above(Canopy canopy, float height_m) {
+    vec2 level = height_m / canopy.height_m;
+    float leaves = exp(-level.x * (1.55 + level.x * (1.3 + 2.2 * level.x)));
+    float stems = 0.55 * saturate(1.0 - level.y) + 0.45 * smooth_ramp(1.3, 0.6, level.y);
+    return dot(canopy.area, vec2(min(leaves, 1.0), stems));
 }
 
-// Every blade has a rank from 0 to 1, and is drawn where this limit is above it.
-float rank_limit(float distance) {
-    return grass.full_m / (max(distance, 1e-3) * (1.0 + distance / grass.sparse_m));
+// A byte each, finer toward zero.
+const vec4 CANOPY_RANGE = vec4(32.0, 8.0, 8.0, 12.0);
+
+uint pack_canopy(Canopy canopy) {
+    return packUnorm4x8(sqrt(vec4(canopy.area, canopy.height_m) / CANOPY_RANGE));
 }
 
-// The share of the leaf area that blades stand for; the ground's material shows the rest.
-float blade_presence(float distance) {
-    return smooth_ramp(grass.range_m, 0.45 * grass.range_m, distance);
-}
-
-// A blade narrows to nothing as the limit falls to its rank, and those that stay widen by as
-// much, so the leaf area is the same at every distance.
-float thinned_width_scale(float rank, float distance) {
-    const float FADE = 0.3;
-    float limit = min(rank_limit(distance), 1.0 / (1.0 - FADE));
-    float kept = limit <= 1.0 ? (1.0 - 0.5 * FADE) * limit
-                              : 1.0 - square(1.0 - (1.0 - FADE) * limit) / (2.0 * FADE * limit);
-    return saturate((limit - rank) / (FADE * limit)) / kept * blade_presence(distance);
+Canopy unpack_canopy(uint stored) {
+    vec4 roots = unpackUnorm4x8(stored);
+    vec4 values = roots * roots * CANOPY_RANGE;
+    return Canopy(values.xy, max(values.zw, 1e-3));
 }
 
 #endif

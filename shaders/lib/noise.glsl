@@ -1,4 +1,4 @@
-// Smooth two-dimensional noise: four independent channels, each normal with variance 1.
+// Smooth noise. Every channel is independent, with mean 0 and variance 1.
 #ifndef LIB_NOISE
 #define LIB_NOISE
 
@@ -6,6 +6,7 @@
 
 UNIFORMS(Noise) {
     Texture2D tile;  // features from a quarter of the tile down to a few texels
+    Texture3D perlin;  // two channels, eight cells a side
     float texels;
     uint seed;
 } noise;

@@ -13,19 +13,32 @@ UNIFORMS(Wind) {
     float cycle;    // the fraction of 64 seconds that has passed
 } wind;
 
-// The two scales travel at different speeds, so a gust changes shape as it goes.
-vec2 wind_at(vec2 offset, float footprint_m) {
-    const float FRONT_WIDTH_M = 1.2;
-    vec4 front = noise_at(wind.air, offset, 89u, max(footprint_m, FRONT_WIDTH_M));
-    vec4 eddy = skewed_noise_at(wind.eddies, offset, 41u, max(footprint_m, 0.3));
-    vec2 gust = wind.gustiness * (0.62 * front.xy + 0.36 * eddy.xy);
+const float WIND_CYCLE_S = 64.0;
+
+// Perlin noise over the moving air and time. `churn` tiles of time pass in a cycle.
+vec2 gusts(Anchor air, vec2 offset, uint period_m, float ago_s, float churn) {
+    float time = churn * (wind.cycle - ago_s / WIND_CYCLE_S);
+    return sample_tiled(noise.perlin, vec3(tiled_uv(air, offset, period_m), time)).xy;
+}
+
+// The wind `ago_s` ago, less the eddies that are smaller than `footprint_m`. The scales travel at
+// different speeds, so a gust changes shape as it goes.
+vec2 wind_at(vec2 offset, float ago_s, float footprint_m) {
+    vec2 downwind = offset + wind.velocity * ago_s;
+    vec2 swell = gusts(wind.air, downwind, 397u, ago_s, 1.0) * ramp(40.0, 10.0, footprint_m);
+    vec2 front = gusts(wind.air, downwind, 83u, ago_s, 1.0) * ramp(8.0, 2.0, footprint_m);
+    vec2 eddy = gusts(wind.eddies, downwind, 17u, ago_s, 4.0) * ramp(1.6, 0.4, footprint_m);
+    // Steepening the noise gives a gust an edge that can be seen to travel.
+    float strength = 0.5 * swell.x + 0.85 * front.x;
+    strength = 1.1 * strength * inversesqrt(0.5 + square(strength));
+    vec2 gust = wind.gustiness * vec2(strength + 0.35 * eddy.x, 0.25 * (front.y + eddy.y));
     vec2 across = vec2(-wind.velocity.y, wind.velocity.x);
-    return wind.velocity * exp(gust.x - 0.25 * square(wind.gustiness)) + 0.5 * gust.y * across;
+    return wind.velocity * exp(gust.x - 0.33 * square(wind.gustiness)) + gust.y * across;
 }
 
 // A sine wave in time. The frequency is rounded so that the wave is exact however late it is.
 float oscillation(float hertz, float phase) {
-    return sin(TAU * fract(round(hertz * 64.0) * wind.cycle + phase));
+    return sin(TAU * fract(round(hertz * WIND_CYCLE_S) * wind.cycle + phase));
 }
 
 #endif

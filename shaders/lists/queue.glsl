@@ -8,6 +8,11 @@ struct QueueState {
 };
 BUFFER(QueueStates, QueueState);
 
+// Lavapipe loads from an index that all threads share even when none of them is active.
+uint within_capacity(uint slot, uint capacity) {
+    return min(slot, capacity - 1u);
+}
+
 // Reserves `count` consecutive slots, with one atomic for the whole subgroup.
 uint reserve(QueueStates state, uint count) {
     uint before = subgroupExclusiveAdd(count);

@@ -69,7 +69,7 @@ void fill_clipped(Share share) {
 void main() {
     uint count = min(large.state.at[0].demand, large.capacity);
     for (uint slot = gl_WorkGroupID.x; slot < count; slot += gl_NumWorkGroups.x) {
-        Share share = large.items.at[slot];
+        Share share = large.items.at[within_capacity(slot, large.capacity)];
         if (share.clipped != 0u) {
             fill_clipped(share);
         } else {

@@ -4,7 +4,7 @@
 
 #include "raster/keys.glsl"
 
-layout(constant_id = 0) const uint SAMPLES = 8;  // 1, 2 or 8
+layout(constant_id = 0) const uint SAMPLES = 8;  // 1, 2, 4 or 8
 
 UNIFORMS(View) {
     mat4 clip_from_world;  // over w: pixels of the whole image, and depth from 1 (near) to 0
@@ -21,13 +21,23 @@ const uint CENTRE_SAMPLE = SAMPLES / 2u;
 
 vec2 sample_offset(uint index) {
     const uint LATTICE_STEP = 3u;
-    uint column = (CENTRE_SAMPLE + (index - CENTRE_SAMPLE) * LATTICE_STEP) % SAMPLES;
+    const uint ROTATED_GRID = 0x0213u;  // four make no good lattice; a digit is a row's column
+    uint column = SAMPLES == 4u ? ROTATED_GRID >> 4u * index & 3u
+                                : (CENTRE_SAMPLE + (index - CENTRE_SAMPLE) * LATTICE_STEP) % SAMPLES;
     return 0.5 + (vec2(column, index) - float(CENTRE_SAMPLE)) / float(SAMPLES);
 }
 
 uint first_key_of(ivec2 pixel) {
     ivec2 local = pixel - view.tile_origin;
     return uint(local.y * view.tile_size.x + local.x) * SAMPLES;
+}
+
+float farthest_depth(ivec2 pixel) {
+    float depth = 1.0;
+    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
+        depth = min(depth, key_depth(view.keys.at[first_key_of(pixel) + i]));
+    }
+    return depth;
 }
 
 // The pixel that a thread of a tile-sized dispatch works on; false beyond the tile.

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
-from offline_render.gpu import Download, Gpu
+import numpy as np
+
+from offline_render.gpu import Buffer, Download, Gpu
 from offline_render.passes.blocks import Block
-from offline_render.passes.grass.blades import Blades, Layer
-from offline_render.passes.grass.shadow import NO_CASCADES, Cascade, cast_shadows, fit_cascades
+from offline_render.passes.grass.crop import Crop, Season, grow
+from offline_render.passes.grass.shadow import Cascade, fit_cascades
+from offline_render.passes.grass.stands import stands_of
+from offline_render.passes.grass.thinning import DETAILS
+from offline_render.passes.grass.trails import trails_of
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
@@ -19,42 +24,79 @@ __all__ = ["Growth", "Meadow"]
 class Growth:
     """The grass of one frame."""
 
-    blades: Blades | None
+    gpu: Gpu
+    crops: list[Crop]
+    drawing: Block
     shading: Block
-    tally: Download | None
+    counts: Buffer
+
+    @property
+    def tally(self) -> Download | None:
+        """The blades drawn so far, and their triangles."""
+        return self.gpu.download(self.counts, np.uint32, 2) if self.crops else None
 
     def draw(self, canvas: Canvas) -> None:
-        """Rasterise it."""
-        if self.blades:
-            self.blades.draw(canvas)
+        """Rasterise it for the camera, less what the canvas already hides."""
+        if not self.crops:
+            return
+        arguments = {**self.drawing, "viewer": (0, 0, 0, 1), "counting": canvas.view.index == 0}
+        arguments |= {"occluded": True, "occluders": canvas.occluders()}
+        for crop in self.crops:
+            crop.draw(canvas, arguments)
 
 
 class Meadow:
     """The grass of a scene."""
 
     def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
-        self._gpu, self._ground, self._noise = gpu, ground, noise
-        layers = [Layer(gpu, each, scene.output.quality) for each in scene.grass if each.density]
-        self._layer = next(iter(layers), None)
-        self._cascades = 0 if scene.output.quality == "draft" else 3
+        self._gpu, self._scene, self._ground, self._noise = gpu, scene, ground, noise
+        self.detail = DETAILS[scene.output.quality]
+        land_size_m = (np.array(ground.map.size) - 1) * ground.map.spacing_m
+        self.stands = [
+            stand
+            for index, layer in enumerate(scene.grass)
+            for stand in stands_of(gpu, layer, index, land_size_m if scene.terrain else None)
+        ]
+        self._counts = gpu.buffer(8)
 
     def plan(self, moment: Moment) -> list[Cascade]:
         """The shadow maps that the frame needs. This may wait for the device."""
-        layer = self._layer
-        return fit_cascades(layer, self._ground, moment, self._cascades) if layer else []
+        if not self.stands:
+            return []
+        width_m = max(self._scene.grass, key=lambda layer: layer.density).width
+        reach_m = max(stand.reach_m for stand in self.stands)
+        return fit_cascades(self._ground, moment, width_m, reach_m, self.detail.cascades)
 
     def grow(self, queues: Queues, moment: Moment, cascades: list[Cascade]) -> Growth:
         """Grow the frame's blades and draw their shadows."""
-        if self._layer is None:
-            return Growth(None, {"grass": None, "meadow": None, "blade_shadows": NO_CASCADES}, None)
-        land = {"ground": self._ground.seen_from(moment.eye.position), "noise": self._noise}
-        with self._gpu.timed("grass"):
-            blades = self._layer.grow(queues, moment, land, cascades[-1].range_m if cascades else 0)
-        with self._gpu.timed("shadows"):
-            shadows = cast_shadows(self._gpu, queues, blades, cascades)
-        shading = {
-            "grass": blades.blocks["grass"],
-            "meadow": {"blades": blades.records},
-            "blade_shadows": shadows,
-        }
-        return Growth(blades, shading, blades.tally)
+        gpu, detail = self._gpu, self.detail
+        stands = [stand.at(moment, detail) for stand in self.stands]
+        grass = {"stands": stands, "count": len(stands), "tolerance_px": detail.tolerance_px}
+        seen = {"eye": moment.eye.block, "grass": grass}
+        drawing = {**seen, "culling": detail.culling, "tally": self._counts}
+        crops: list[Crop] = []
+        with gpu.timed("grass"):
+            gpu.fill(self._counts, 0)
+            blocks = {
+                **seen,
+                "ground": self._ground.seen_from(moment.eye.position),
+                "noise": self._noise,
+                "wind": moment.wind,
+                "colliders": trails_of(gpu, self._scene.colliders, moment),
+            }
+            season = Season(moment, blocks, cascades[-1].range_m if cascades else 0, detail.culling)
+            for index, stand in enumerate(self.stands):
+                first_number = crops[-1].end_number if crops else 0
+                crops.append(grow(gpu, queues, season, index, stand, first_number))
+
+        maps = []
+        casting = {**drawing, "viewer": (*moment.sun, 0), "counting": False}
+        casting |= {"occluded": False, "occluders": None}
+        with gpu.timed("shadows"):
+            for index, cascade in enumerate(cascades):
+                canvas = Canvas(gpu, queues, cascade.view, f"cascade {index}")
+                for crop in crops:
+                    crop.draw(canvas, casting)
+                maps.append({**canvas.arguments["view"], **vars(cascade)})
+        growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
+        return Growth(gpu, crops, drawing, {"grass": grass, "growth": growth}, self._counts)

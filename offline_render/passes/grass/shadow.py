@@ -5,20 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Block, Vector
-from offline_render.passes.grass.blades import Blades, Layer
+from offline_render.passes.blocks import Vector
 from offline_render.passes.moment import Moment
-from offline_render.passes.queues import Queues
-from offline_render.passes.raster import Canvas
 from offline_render.passes.sky import azimuth_of
 from offline_render.passes.terrain import Ground
 from offline_render.passes.view import Eye, View
 
-NO_CASCADES: Block = {"cascades": [], "count": 0}
-
 _FIRST_TEXEL = 0.6  # times a blade's width
 _TEXEL_PX = 0.75  # at a cascade's far end
+_BIAS_TEXELS = 1.5
 _CASCADE_RATIO = 3
 _MOST_TEXELS = 2**23
 _SURVEY_REACH = 24
@@ -32,10 +27,12 @@ class Cascade:
 
     view: View
     range_m: float
-    texel_m: float
+    bias: float  # in units of depth
 
 
-def fit_cascades(layer: Layer, ground: Ground, moment: Moment, count: int) -> list[Cascade]:
+def fit_cascades(
+    ground: Ground, moment: Moment, width_m: float, reach_m: float, count: int
+) -> list[Cascade]:
     """The cascades that have grass in view, nearest first."""
     if moment.sun[2] < _LOWEST_SUN:
         return []
@@ -44,28 +41,16 @@ def fit_cascades(layer: Layer, ground: Ground, moment: Moment, count: int) -> li
     light_from_world = np.array([across, np.cross(moment.sun, across), moment.sun])
     cascades = []
     for index in range(count):
-        texel_m = _FIRST_TEXEL * layer.grass.width * _CASCADE_RATIO**index
+        texel_m = _FIRST_TEXEL * width_m * _CASCADE_RATIO**index
         range_m = texel_m * moment.eye.focal_px / _TEXEL_PX
-        roots = _roots_in_view(ground, moment.eye, range_m, layer.reach_m)
+        roots = _roots_in_view(ground, moment.eye, range_m, reach_m)
         if len(roots):
             points = roots @ light_from_world.T
             slack_m = 0.02 * range_m + 2 * texel_m
             low = points.min(axis=0) - slack_m
-            high = points.max(axis=0) + slack_m + layer.reach_m * light_from_world[:, 2].clip(0)
+            high = points.max(axis=0) + slack_m + reach_m * light_from_world[:, 2].clip(0)
             cascades.append(_cascade(light_from_world, moment.eye, low, high, texel_m, range_m))
     return cascades
-
-
-def cast_shadows(gpu: Gpu, queues: Queues, blades: Blades, cascades: list[Cascade]) -> Block:
-    """The `blade_shadows` block."""
-    maps = []
-    for index, cascade in enumerate(cascades):
-        canvas = Canvas(gpu, queues, cascade.view, f"cascade {index}")
-        blades.draw(canvas)
-        depth_per_m = np.linalg.norm(cascade.view.clip_from_world[2, :3])
-        bias = 2 * cascade.texel_m * depth_per_m
-        maps.append({**canvas.arguments["view"], "range_m": cascade.range_m, "bias": bias})
-    return {"cascades": maps, "count": len(maps)}
 
 
 def _roots_in_view(ground: Ground, eye: Eye, range_m: float, reach_m: float) -> Vector:
@@ -98,4 +83,8 @@ def _cascade(
     clip_from_world[:3, :3] = light_from_world * scale[:, None]
     clip_from_world[:3, 3] = -np.append(corner, low[2]) * scale
     size = columns, rows
-    return Cascade(View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1), range_m, texel_m)
+    return Cascade(
+        View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1),
+        range_m,
+        _BIAS_TEXELS * texel_m * scale[2],
+    )

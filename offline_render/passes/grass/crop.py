@@ -1,0 +1,121 @@
+"""A crop is one stand's blades in one frame: choosing its cells, growing it and drawing it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from offline_render.errors import RenderError
+from offline_render.gpu import Buffer, Gpu, Indirect
+from offline_render.passes.blocks import Block
+from offline_render.passes.grass.stands import Stand
+from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
+from offline_render.passes.moment import Moment
+from offline_render.passes.queues import Queue, Queues
+from offline_render.passes.raster import PRIMITIVES_PER_KIND, Canvas
+from offline_render.passes.selection import select, windows_over
+
+_LONGEST_SHADOW = 16.0  # times a blade's length; further on, others have hidden the sun anyway
+_CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
+
+
+@dataclass(frozen=True)
+class Season:
+    """What all the crops of a frame share."""
+
+    moment: Moment
+    blocks: Block  # eye, ground, noise, grass, wind and colliders
+    shadow_range_m: float
+    culling: bool
+
+
+@dataclass(frozen=True)
+class Crop:
+    """The blades of a stand. Its first four members are Crop in shaders/grass/stand.glsl."""
+
+    blades: Buffer
+    canopies: Buffer
+    first_number: int
+    piece_bits: int
+    index: int
+    head: int
+    cells: Queue
+    planted: Buffer
+
+    @property
+    def end_number(self) -> int:
+        """The primitive number after its last."""
+        return self.first_number + (self.cells.capacity * BLADES_PER_CELL << self.piece_bits)
+
+    def draw(self, canvas: Canvas, arguments: Block) -> None:
+        """Rasterise it."""
+        canvas.draw(
+            "grass/draw",
+            Indirect(self.cells.state),
+            HEAD=self.head,
+            stand_index=self.index,
+            capacity=self.cells.capacity,
+            state=self.cells.state,
+            crop=self,
+            planted=self.planted,
+            **arguments,
+        )
+
+
+def grow(
+    gpu: Gpu, queues: Queues, season: Season, index: int, stand: Stand, first_number: int
+) -> Crop:
+    """Grow the blades in view, and those whose shadows are."""
+    cells, placed = _select_cells(gpu, queues, season, index, stand)
+    slots = cells.capacity * BLADES_PER_CELL
+
+    def scratch(parameter: str, count: int) -> Buffer:
+        nbytes = count * gpu.stride("grass/grow", parameter)
+        return gpu.scratch_buffer(f"{parameter} {index}", nbytes)
+
+    records = scratch("crop.blades", slots), scratch("crop.canopies", slots)
+    planted = scratch("planted", cells.capacity)
+    crop = Crop(*records, first_number, stand.piece_bits, index, stand.head, cells, planted)
+    if crop.end_number > PRIMITIVES_PER_KIND:
+        raise RenderError("The frame has too many blades. Lower grass.density, or the quality.")
+    listed = {"cells": cells.items, "capacity": cells.capacity, "state": cells.state}
+    gpu.run("grass/measure", cells.capacity, planted=planted, **listed, **placed)
+    gpu.run(
+        "grass/grow",
+        Indirect(cells.state),
+        sun=season.moment.sun,
+        crop=crop,
+        planted=planted,
+        **listed,
+        **{**season.blocks, **placed},
+    )
+    return crop
+
+
+def _select_cells(
+    gpu: Gpu, queues: Queues, season: Season, index: int, stand: Stand
+) -> tuple[Queue, Block]:
+    eye, sun = season.moment.eye, season.moment.sun
+    block = season.blocks["grass"]["stands"][index]
+    shadow_m = stand.reach_m / max(sun[2], 1 / _LONGEST_SHADOW) if season.shadow_range_m else 0
+    ranges = level_ranges(block["thinning"])
+    sides = block["thinning"]["cell_m"] * 2.0 ** np.arange(len(ranges))[:, None]
+    margin_m = stand.reach_m + shadow_m + _CLUMP_PULL_M
+    low, high = eye.footprints(ranges, margin_m + (0.02 if season.culling else 1) * ranges)
+    windows = windows_over(low / sides, high / sides)
+    placed = {
+        "eye": eye.block,
+        "ground": season.blocks["ground"],
+        "windows": windows,
+        "plot": {"stand": block, "corners": windows["first_cell"] * sides - eye.position[:2]},
+    }
+    cells = select(
+        gpu,
+        queues,
+        f"cells {index}",
+        "grass/select",
+        shadow_sweep=-sun * shadow_m,
+        shadow_range_m=season.shadow_range_m + shadow_m,
+        culling=season.culling,
+        **placed,
+    )
+    return cells, placed

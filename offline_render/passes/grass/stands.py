@@ -1,0 +1,140 @@
+"""Stands: the leaves of each layer of grass, and its stems. See shaders/grass/stand.glsl."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+
+from offline_render.assets.mask import load_mask
+from offline_render.errors import InputError
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.grass.thinning import Detail, thinning_of
+from offline_render.passes.moment import Moment
+from offline_render.passes.textures import build_mips, mipmapped_image
+from offline_render.scene import Grass
+from offline_render.scene.sections.grass import Head, Shape
+
+
+@dataclass(frozen=True)
+class _Stem:
+    share: float
+    color: tuple[float, float, float]
+    length: float  # times the layer's height
+    width_m: float
+    head_length_m: float
+    head_width_m: float  # of a solid head that hides as much as the real one
+    flag_leaf_area: float = 0.0  # over that of the stalk
+
+
+_STEMS: dict[Head, _Stem] = {
+    "grass": _Stem(0.05, (0.3, 0.255, 0.15), 1.35, 0.0011, 0.085, 0.0045),
+    "wheat": _Stem(0.6, (0.46, 0.32, 0.13), 1.15, 0.003, 0.09, 0.015, 0.6),
+    "reed": _Stem(0.35, (0.24, 0.17, 0.125), 1.2, 0.005, 0.25, 0.035, 0.6),
+    "flower": _Stem(0.5, (0.7, 0.7, 0.66), 1.1, 0.0013, 0.028, 0.016),
+}
+_OUTLINE_AREAS: dict[Shape, float] = {
+    "lance": 0.729,
+    "quad": 1.0,
+    "triangle": 0.5,
+    "quadratic": 0.667,
+    "triangle-tip": 0.833,
+}
+_SPINDLE_AREA = 0.693
+_MEAN_LEAF_LENGTH = 0.9  # times the layer's height
+_ROUND_AREA = 1.8  # a cylinder hides as much as a flat leaf this many times as wide
+_LONGEST_LEAF, _LONGEST_STEM = 2.3, 1.6  # times their typical lengths
+_PIECE_BITS = 6
+_EVERYWHERE = 1e9
+
+
+class Stand:
+    """Blades of one kind. Stems have a head; leaves have none."""
+
+    def __init__(self, layer: Grass, stem: _Stem | None, share: float, salt: int, mask: Block):
+        self._layer, self._stem, self._mask = layer, stem, mask
+        self.head = get_args(Head).index(layer.head) if stem else 0
+        self.piece_bits = _PIECE_BITS if stem else 0
+        self.density = layer.density * share
+        self.length_m = layer.height * (stem.length if stem else 1)
+        self.width_m = stem.width_m if stem else layer.width
+        if stem:
+            self.reach_m = _LONGEST_STEM * self.length_m + 2 * stem.head_length_m
+            head_area = _SPINDLE_AREA * stem.head_length_m * stem.head_width_m
+            area = self.length_m * stem.width_m * (1 + stem.flag_leaf_area) + head_area
+        else:
+            self.reach_m, head_area = _LONGEST_LEAF * self.length_m, 0
+            area = _MEAN_LEAF_LENGTH * self.length_m * self.width_m * _OUTLINE_AREAS[layer.shape]
+        pattern = np.cos(np.arange(1, 5) * (1 + 2.4 * salt))
+        self._constants = {
+            "shape": get_args(Shape).index(layer.shape),
+            "head": self.head,
+            "dryness": math.sqrt(layer.dryness)
+            if layer.head == "grass" and stem
+            else layer.dryness,
+            "length_m": self.length_m,
+            "width_m": self.width_m,
+            "head_length_m": stem.head_length_m if stem else 0,
+            "head_width_m": stem.head_width_m if stem else 0,
+            "reach_m": self.reach_m,
+            "area": self.density * area * (_ROUND_AREA if stem else 1),
+            "head_share": head_area / area,
+            "stiffness": layer.stiffness,
+            "clumping": layer.clumping,
+            "variation": layer.variation,
+            "pattern": pattern / np.linalg.norm(pattern),
+            "salt": salt * 0x9E3779B9 % 2**32,
+        }
+        least, greatest = (math.tan(math.radians(min(side, 89.9))) for side in layer.slope)
+        self._slope = least or -_EVERYWHERE, greatest
+
+    def at(self, moment: Moment, detail: Detail) -> Block:
+        """The stand as kernels see it in a frame."""
+        layer, stem, time, eye = self._layer, self._stem, moment.time, moment.eye
+        head_color = layer.head_color.at(time) if layer.head_color else stem and stem.color
+        widest_m = max(self.width_m, 0.5 * stem.head_width_m) if stem else self.width_m
+        return {
+            **self._constants,
+            "color": layer.color.at(time),
+            "dry_color": layer.dry_color.at(time),
+            "head_color": (0, 0, 0) if head_color is None else head_color,
+            "placement": {
+                **self._mask,
+                "region": self._mask["region"] - np.tile(eye.position[:2], 2),
+                "slope": self._slope,
+                "altitude": layer.altitude or (-_EVERYWHERE, _EVERYWHERE),
+            },
+            "thinning": thinning_of(self.density, widest_m, layer.height, eye.focal_px, detail),
+        }
+
+
+def stands_of(gpu: Gpu, layer: Grass, index: int, land_size_m: Vector | None) -> Iterator[Stand]:
+    """The stands of a layer that have any blades."""
+    mask = _mask_of(gpu, layer, land_size_m)
+    stem = _STEMS.get(layer.head)
+    stems = (stem.share if layer.head_share is None else layer.head_share) if stem else 0
+    for salt, (kind, share) in enumerate([(None, 1 - stems), (stem, stems)], start=2 * index):
+        if layer.density * share > 0:
+            yield Stand(layer, kind, share, salt, mask)
+
+
+def _mask_of(gpu: Gpu, layer: Grass, land_size_m: Vector | None) -> Block:
+    region = np.array(layer.region or (-_EVERYWHERE, -_EVERYWHERE, _EVERYWHERE, _EVERYWHERE))
+    if layer.mask is None:
+        return {"region": region, "masked": False, "mask": None, "mask_texels_per_m": (0, 0)}
+    if layer.region is None:
+        if land_size_m is None:
+            raise InputError("grass.mask: with no [terrain] to lie over, it needs grass.region.")
+        region = np.concatenate([-land_size_m, land_size_m]) / 2
+    image = _upload(gpu, load_mask(layer.mask, "grass.mask"))
+    texels_per_m = image.size / (region[2:] - region[:2])
+    return {"region": region, "masked": True, "mask": image, "mask_texels_per_m": texels_per_m}
+
+
+def _upload(gpu: Gpu, shares: np.typing.NDArray[np.float32]) -> Image:
+    image = mipmapped_image(gpu, (shares.shape[1], shares.shape[0]), "r16f")
+    gpu.upload(image.level(0), shares)
+    build_mips(gpu, image)
+    return image

@@ -1,0 +1,61 @@
+"""The distances at which blades are thinned. See shaders/grass/thinning.glsl."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from offline_render.passes.blocks import Block, Vector
+from offline_render.scene import Quality
+
+BLADES_PER_CELL = 128
+
+_LOST_SHARE = 1 / 32  # of the farthest blades, which belong to levels too coarse to list
+
+# In cells of level 0. They bound the work for a very long lens.
+_FARTHEST_FULL = 300
+_FARTHEST_SPARSE = 2000
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How finely grass is drawn. Benchmarks and tests make their own."""
+
+    width_px: float  # thinning keeps blades about this wide
+    tolerance_px: float  # how far their segments may stray from the curve
+    cascades: int
+    sparse_height_px: float = 6.0  # blades shorter than this thin faster
+    last_height_px: float = 2.0  # and at this the ground's material has taken over
+    culling: bool = True
+
+
+DETAILS: dict[Quality, Detail] = {
+    "draft": Detail(1.0, 0.7, 0),
+    "standard": Detail(0.6, 0.35, 3),
+    "high": Detail(0.35, 0.2, 3),
+    "ultra": Detail(0.2, 0.1, 3),
+}
+
+
+def thinning_of(
+    density: float, width_m: float, height_m: float, focal_px: float, detail: Detail
+) -> Block:
+    """The thinning of a stand with this many blades of this size."""
+    # The levels hold 1 + 1/4 + 1/16 + ... times the blades of the first.
+    cell_m = math.sqrt(4 / 3 * BLADES_PER_CELL / density)
+    sparse_m = min(height_m * focal_px / detail.sparse_height_px, _FARTHEST_SPARSE * cell_m)
+    return {
+        "cell_m": cell_m,
+        "full_m": min(width_m * focal_px / detail.width_px, _FARTHEST_FULL * cell_m),
+        "sparse_m": sparse_m,
+        "range_m": sparse_m * detail.sparse_height_px / detail.last_height_px,
+    }
+
+
+def level_ranges(thinning: Block) -> Vector:
+    """Where each level's last blade is thinned away: the inverse of the shader's rank_limit()."""
+    full, sparse, farthest = thinning["full_m"], thinning["sparse_m"], thinning["range_m"]
+    least_rank = _LOST_SHARE * min(full / (farthest * (1 + farthest / sparse)), 1)
+    ranks = 0.25 ** np.arange(1, math.ceil(math.log(least_rank, 0.25)) + 1)
+    ranges = 2 * full / (ranks * (1 + np.sqrt(1 + 4 * full / (ranks * sparse))))
+    return np.asarray(np.minimum(ranges, farthest))

@@ -1,0 +1,69 @@
+// Spheres that part the grass. Each leaves a trail: its path over a fixed window of the past,
+// pressing less the longer ago it was there.
+#ifndef GRASS_COLLIDERS
+#define GRASS_COLLIDERS
+
+#include "lib/math.glsl"
+
+const uint MAX_COLLIDERS = 16;
+
+struct TrailPoint {
+    vec3 centre;  // x and y from the camera, z from the ground
+    float radius;
+    float pressure;  // 1 now, and 0 once the grass has recovered
+    float joined;    // 0 if the sphere jumped here from the point before
+};
+BUFFER(TrailPoints, TrailPoint);
+
+struct Trail {
+    vec4 bounds;  // west, south, east and north
+    uint first;
+    uint last;
+};
+
+UNIFORMS(Colliders) {
+    Trail trails[MAX_COLLIDERS];
+    uint count;
+    TrailPoints points;
+} colliders;
+
+// How far a straight blade must lean away from a sphere to touch it only, in radians.
+float clearing_angle(float distance, float height, float radius, float length_m) {
+    const float FLATTEST = 1.45;
+    float to_centre = length(vec2(distance, height));
+    float angle = asin(min(radius / max(to_centre, 1e-4), 1.0)) - atan(distance, max(height, 1e-4));
+    // Blades beside the sphere are shouldered aside by their neighbours.
+    float crowded = 0.5 * smooth_ramp(1.7 * radius, 0.8 * radius, distance);
+    float reached = smooth_ramp(1.1 * length_m, 0.8 * length_m, to_centre - radius);
+    return reached * min(max(angle, 0.0) + crowded, FLATTEST);
+}
+
+// The direction in which a blade is pushed, times the angle by which it is.
+vec2 push_at(vec2 offset, float length_m) {
+    vec2 heading = vec2(0.0);
+    float strongest = 0.0;
+    for (uint i = 0u; i < colliders.count; i++) {
+        Trail trail = colliders.trails[i];
+        if (clamp(offset, trail.bounds.xy, trail.bounds.zw) != offset) {
+            continue;
+        }
+        for (uint k = trail.first; k < trail.last; k++) {
+            TrailPoint from = colliders.points.at[k];
+            TrailPoint to = colliders.points.at[k + 1u];
+            vec2 stride = to.joined * (to.centre.xy - from.centre.xy);
+            float back = saturate(dot(to.centre.xy - offset, stride) / (dot(stride, stride) + 1e-9));
+            vec2 away = offset - (to.centre.xy - back * stride);
+            float radius = mix(to.radius, from.radius, back);
+            float angle = mix(to.pressure, from.pressure, back)
+                        * clearing_angle(length(away), mix(to.centre.z, from.centre.z, back), radius,
+                                         length_m);
+            // Grass right under the path is combed along it.
+            vec2 comb = 0.35 * radius * stride / (length(stride) + 1e-6);
+            heading += square(square(angle)) * normalize(away + comb + 1e-9);
+            strongest = max(strongest, angle);
+        }
+    }
+    return strongest * heading / (length(heading) + 1e-20);
+}
+
+#endif

@@ -1,0 +1,86 @@
+// What leaves are made of, and the light that leaves one.
+#ifndef GRASS_LEAF
+#define GRASS_LEAF
+
+#include "grass/stand.glsl"
+#include "sky/daylight.glsl"
+
+struct Leaf {
+    vec3 reflectance;
+    vec3 transmittance;
+    float gloss;
+};
+
+Leaf mix_leaves(Leaf a, Leaf b, float share) {
+    return Leaf(mix(a.reflectance, b.reflectance, share),
+                mix(a.transmittance, b.transmittance, share), mix(a.gloss, b.gloss, share));
+}
+
+// No leaf gives out more light than it gets.
+Leaf leaf_of(vec3 albedo, vec3 translucency, float gloss) {
+    vec3 reflectance = min(albedo, 0.9);
+    return Leaf(reflectance, min(albedo * translucency, 0.95 - reflectance), gloss);
+}
+
+// Light that passes through a green leaf has lost more of its blue than light that bounces off.
+Leaf green_leaf(Stand stand, float hue) {
+    vec3 albedo = stand.color * (1.0 + hue * vec3(0.36, 0.15, -0.1));
+    return leaf_of(albedo, vec3(1.12, 1.08, 0.42), 1.0);
+}
+
+Leaf dry_leaf(Stand stand, float hue) {
+    vec3 albedo = stand.dry_color * (1.0 + hue * vec3(0.14, 0.2, 0.3));
+    return leaf_of(albedo, vec3(0.55, 0.47, 0.3), 0.6);
+}
+
+// Chaff and petals are matt, and pass nearly as much light as they reflect.
+Leaf head_leaf(Stand stand, float hue) {
+    vec3 albedo = stand.head_color * (1.0 + hue * vec3(0.08, 0.16, 0.2));
+    return leaf_of(albedo, vec3(0.85, 0.78, 0.6), 0.15);
+}
+
+// A stand's leaves on average.
+Leaf mean_leaf(Stand stand, float hue, float dryness) {
+    const float WITHERED_TIPS = 0.02;
+    Leaf blades = mix_leaves(green_leaf(stand, hue), dry_leaf(stand, hue),
+                             mix(dryness, 1.0, WITHERED_TIPS));
+    return mix_leaves(blades, head_leaf(stand, hue), stand.head_share);
+}
+
+// The light at a point in the canopy.
+struct Lighting {
+    vec3 sunlight;   // on a surface that faces the sun
+    float open_sky;  // the share of the sky that leaves and land leave visible
+    vec3 glow;       // irradiance from the leaves around
+};
+
+// GGX with Schlick's Fresnel term and Hammon's fit to Smith's masking, times the sun's cosine.
+float sheen(vec3 normal, vec3 to_eye, float roughness) {
+    const float WAX_REFLECTANCE = 0.035;
+    vec3 halfway = normalize(to_eye + sky.sun + 1e-6);
+    float fresnel = mix(WAX_REFLECTANCE, 1.0, pow(1.0 - saturate(dot(halfway, to_eye)), 5.0));
+    float facets = square(roughness)
+                 / (PI * square(1.0 - square(dot(normal, halfway)) * (1.0 - square(roughness))));
+    float to_sun = saturate(dot(normal, sky.sun));
+    float seen = saturate(dot(normal, to_eye));
+    float masking = 0.5 / (mix(2.0 * to_sun * seen, to_sun + seen, roughness) + 0.05);
+    return fresnel * facets * masking * to_sun;
+}
+
+// `normal` faces the eye. `roundness` is 1 for a cylinder that is thinner than a pixel.
+vec3 leaf_radiance(Leaf leaf, vec3 normal, vec3 to_eye, float roughness, float roundness,
+                   Lighting light) {
+    vec2 cosines = dot(normal, sky.sun) * vec2(1.0, -1.0);
+    vec2 lit = mix(max(cosines, 0.0), 0.21 * (1.0 + cosines) * (1.0 + cosines), roundness);
+    // A thin leaf does not wholly diffuse what passes through it.
+    float forward = 0.8 + 1.1 * square(square(saturate(-dot(to_eye, sky.sun))));
+    vec3 front = light.sunlight * lit.x + light.open_sky * sky_irradiance(normal) + light.glow;
+    vec3 back = light.sunlight * lit.y * forward + light.open_sky * sky_irradiance(-normal)
+              + light.glow;
+    float grazing = mix(0.03, 0.16, square(square(1.0 - saturate(dot(normal, to_eye)))));
+    vec3 mirrored = light.open_sky * sky_irradiance(reflect(-to_eye, normal)) + light.glow;
+    return (leaf.reflectance * front + leaf.transmittance * back) / PI
+         + leaf.gloss * (light.sunlight * sheen(normal, to_eye, roughness) + grazing * mirrored / PI);
+}
+
+#endif
