@@ -26,14 +26,15 @@ class _Stem:
     width_m: float
     head_length_m: float
     head_width_m: float  # of a solid head that hides as much as the real one
+    thinned_as_m: float  # the width that sets where thinning starts; less for dense stands
     flag_leaf_area: float = 0.0  # over that of the stalk
 
 
 _STEMS: dict[Head, _Stem] = {
-    "grass": _Stem(0.05, (0.3, 0.255, 0.15), 1.35, 0.0011, 0.085, 0.0045),
-    "wheat": _Stem(0.6, (0.46, 0.32, 0.13), 1.15, 0.003, 0.09, 0.015, 0.6),
-    "reed": _Stem(0.35, (0.24, 0.17, 0.125), 1.2, 0.005, 0.25, 0.035, 0.6),
-    "flower": _Stem(0.5, (0.7, 0.7, 0.66), 1.1, 0.0013, 0.028, 0.016),
+    "grass": _Stem(0.05, (0.3, 0.255, 0.15), 1.35, 0.0011, 0.085, 0.0045, 0.01),
+    "wheat": _Stem(0.6, (0.46, 0.32, 0.13), 1.15, 0.003, 0.09, 0.015, 0.008, 0.6),
+    "reed": _Stem(0.35, (0.24, 0.17, 0.125), 1.2, 0.005, 0.25, 0.035, 0.02, 0.6),
+    "flower": _Stem(0.5, (0.7, 0.7, 0.66), 1.1, 0.0013, 0.028, 0.016, 0.02),
 }
 _OUTLINE_AREAS: dict[Shape, float] = {
     "lance": 0.729,
@@ -94,7 +95,7 @@ class Stand:
         """The stand as kernels see it in a frame."""
         layer, stem, time, eye = self._layer, self._stem, moment.time, moment.eye
         head_color = layer.head_color.at(time) if layer.head_color else stem and stem.color
-        widest_m = max(self.width_m, 0.5 * stem.head_width_m) if stem else self.width_m
+        widest_m = stem.thinned_as_m if stem else self.width_m
         return {
             **self._constants,
             "color": layer.color.at(time),
