@@ -1,10 +1,19 @@
-"""Fixtures that all tests share."""
+"""Fixtures and options that all tests share."""
 
 from pathlib import Path
 
 import pytest
 
+from offline_render import Renderer
 from offline_render.gpu import Gpu
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-goldens",
+        action="store_true",
+        help="write each golden image that is missing or no longer matches",
+    )
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +26,15 @@ def open_gpu():
 def gpu(open_gpu):
     with open_gpu() as device:
         yield device
+
+
+@pytest.fixture(scope="session")
+def open_renderer():
+    """Opens a Renderer of a scene on a validated CPU device."""
+
+    def validated(scene, **options):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("OFFLINE_RENDER_VALIDATE", "1")
+            return Renderer(scene, "cpu", **options)
+
+    return validated
