@@ -208,6 +208,19 @@ def test_edges_through_samples_give_each_to_one_side(gpu, shear, sides, samples)
 
 
 @every_sample_count
+def test_neighbours_clip_their_shared_edge_at_the_same_point(gpu, samples):
+    """Spokes run through rows of samples to behind the camera, so the last bit of a cut shows."""
+    steps = [x + 1j * y for x in range(-3, 4) for y in range(-3, 4) if np.gcd(x, y) == 1]
+    spokes = np.array([(step.real, step.imag, 0, 0) for step in sorted(steps, key=np.angle)])
+    hub = on_screen([(30.5, 22.5)])
+    behind = np.random.default_rng(1).uniform(-3, -1, (len(spokes), 1))
+    tips = 777.7 * spokes + hub * np.where([1, 1, 0, 1], behind, 1)
+    fan = np.stack(np.broadcast_arrays(hub, tips, np.roll(tips, 1, axis=0)), axis=1)
+    counts, _ = draw_each(gpu, fan, samples)
+    np.testing.assert_array_equal(counts, 1)
+
+
+@every_sample_count
 @triangles_and_quads
 @pytest.mark.parametrize("shear", [1 / 3, 1])
 def test_slivers_thinner_than_rounding_overlap_only_on_their_edges(gpu, shear, sides, samples):
