@@ -118,4 +118,4 @@ def test_overflowing_queues_lose_nothing(open_renderer, sequence, monkeypatch, n
 def test_a_tiled_frame_equals_an_untiled_one(open_renderer, quality, tile_size):
     scene = SCENE.with_values({"output.quality": quality})
     with open_renderer(scene) as whole, open_renderer(scene, tile_size=tile_size) as tiled:
-        assert_same_frames([tiled.render(2)], [whole.render(2)])
+        assert_same_bytes(tiled.render(2).layers, whole.render(2).layers)
