@@ -19,7 +19,7 @@ ROOMY = 2**13  # shares
 SLACK_PX = 1 / 256
 DEPTH_SLACK = 1e-5  # relative
 
-every_sample_count = pytest.mark.parametrize("samples", [1, 2, 8])
+every_sample_count = pytest.mark.parametrize("samples", [1, 2, 4, 8])
 triangles_and_quads = pytest.mark.parametrize("sides", [3, 4])
 
 
