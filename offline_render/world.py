@@ -33,8 +33,8 @@ class World:
     def __init__(self, gpu: Gpu, scene: Scene, tile_size: Size | None = None) -> None:
         self._gpu, self._scene, self._tile_size = gpu, scene, tile_size
         self.noise = make_noise(gpu, scene.seed)
-        self.sky = Sky(gpu, scene)
         self.land = Land(gpu, scene)
+        self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene)
         self.film = Film(gpu, scene.output)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from offline_render.passes.blocks import Block, Vector, anchor
+from offline_render.passes.heavens import Heavens
 from offline_render.passes.view import PLANET_RADIUS_M, Eye
 from offline_render.scene import Ground, Scene
 
@@ -17,9 +18,10 @@ class Moment:
 
     time: Fraction
     eye: Eye
-    sun: Vector
+    sun: Vector  # the key light, which at night is the moon
     drift: Vector  # how far the wind has carried the air
     wind: Block
+    heavens: Heavens
 
     @classmethod
     def of(cls, scene: Scene, time: Fraction, ground: Ground) -> "Moment":
@@ -33,7 +35,8 @@ class Moment:
             "eddies": anchor(eye.position[:2] - _EDDY_SPEED * drift),
             "cycle": float(time / _WIND_CYCLE_S % 1),
         }
-        return cls(time, eye, scene.sun.direction(time), drift, wind)
+        heavens = Heavens.of(scene, time)
+        return cls(time, eye, heavens.key, drift, wind, heavens)
 
     def eye_offset(self, place: Vector) -> Vector:
         """A place on the map with its altitude, as kernels take it: from the camera, and curved."""

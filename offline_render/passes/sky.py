@@ -4,10 +4,19 @@ import math
 
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.lamps import metered_lux
 from offline_render.passes.moment import Moment
 from offline_render.passes.view import PLANET_RADIUS_M
-from offline_render.scene import Scene
+from offline_render.scene import Quality, Scene
 
+# Of the air volume: azimuths, elevations and distances.
+_VOLUME: dict[Quality, tuple[int, int, int]] = {
+    "draft": (64, 64, 32),
+    "standard": (128, 96, 64),
+    "high": (192, 128, 64),
+    "ultra": (256, 192, 96),
+}
+_GLOW_TEXELS = (48, 24)
 _ALTITUDE_STEP_M = 2.0  # too small a change to see, so the volume outlasts a walking camera
 _ALTITUDE_RANGE_M = (0.0, 99_000.0)
 
@@ -21,57 +30,83 @@ def azimuth_of(sun: Vector) -> tuple[float, float]:
 class Sky:
     """The atmosphere's tables, each recomputed only when what it depends on has changed."""
 
-    def __init__(self, gpu: Gpu, scene: Scene) -> None:
-        self._gpu, self._scene = gpu, scene
+    def __init__(self, gpu: Gpu, scene: Scene, highest_land: float) -> None:
+        self._gpu, self._scene, self._highest_land = gpu, scene, highest_land
         self._transmittance = gpu.image((128, 64), "rgba32f")
-        self._multiple_scattering = gpu.image((48, 24), "rgba32f")
+        self._glow = {
+            name: gpu.image(_GLOW_TEXELS, "rgba32f")
+            for name in ("glow", "glow_flow", "glow_spread")
+        }
+        size = _VOLUME[scene.output.quality]
         self._volume = {
-            name: gpu.image((64, 128, 32), "rgba32f") for name in ("scattering", "transmittance")
+            "scattering": gpu.image(size, "rgba32f"),
+            "transmittance": gpu.image(size, "rgba16f"),
         }
         self._daylight = gpu.buffer(gpu.stride("sky/meter", "sky.daylight"))
-        self._haze: float | None = None
-        self._volume_inputs: tuple[float, ...] | None = None
+        self._inputs: dict[str, object] = {}
 
     def light(self, moment: Moment, overcast: Block, lamps: list[Block]) -> Block:
         """The `atmosphere` and `sky` blocks, under the clouds that `overcast` describes."""
-        gpu, haze = self._gpu, self._scene.sky.haze.at(moment.time)
+        gpu, scene, time = self._gpu, self._scene, moment.time
+        haze, gradient = scene.sky.haze.at(time), self._gradient(moment)
+        altitude = _table_altitude(moment.eye.altitude)
         atmosphere = {
             "transmittance": self._transmittance,
+            **self._glow,
             "planet_radius": PLANET_RADIUS_M,
             "haze": haze,
         }
-        if haze != self._haze:
-            for kernel, table in (
-                ("sky/transmittance", self._transmittance),
-                ("sky/multiple_scattering", self._multiple_scattering),
-            ):
-                gpu.run(kernel, table.size, atmosphere=atmosphere, result=table)
-            self._haze = haze
-
-        lowest, highest = _ALTITUDE_RANGE_M
-        altitude = min(max(moment.eye.altitude, lowest), highest)
-        altitude = round(altitude / _ALTITUDE_STEP_M) * _ALTITUDE_STEP_M
-        if (inputs := (haze, altitude, moment.sun[2])) != self._volume_inputs:
-            gpu.run(
-                "sky/volume",
-                self._volume["scattering"].size[:2],
-                atmosphere=atmosphere,
-                multiple_scattering=self._multiple_scattering,
-                altitude=altitude,
-                sun_cosine=moment.sun[2],
-                **self._volume,
-            )
-            self._volume_inputs = inputs
-
         sky = {
             **self._volume,
+            **moment.heavens.block,
             "daylight": self._daylight,
-            "sun": moment.sun,
-            "sun_azimuth": azimuth_of(moment.sun),
             "altitude": altitude,
+            "horizon": -math.acos(PLANET_RADIUS_M / (PLANET_RADIUS_M + altitude)),
+            "gradient": gradient,
             "lamp_count": len(lamps),
             "lamps": lamps,
         }
-        stops = self._scene.film.exposure.at(moment.time)
-        gpu.run("sky/meter", 1, atmosphere=atmosphere, sky=sky, stops=stops, **overcast)
-        return {"atmosphere": atmosphere, "sky": sky}
+        blocks = {"atmosphere": atmosphere, "sky": sky}
+
+        if self._changed("tables", haze):
+            table = self._transmittance
+            gpu.run("sky/transmittance", table.size, atmosphere=atmosphere, result=table)
+            gpu.run("sky/multiple_scattering", _GLOW_TEXELS, atmosphere=atmosphere, **self._glow)
+        weather = haze, gradient, altitude, moment.heavens.signature, overcast
+        meter = {
+            "stops": scene.film.exposure.at(time),
+            "land_altitude": min(altitude, _table_altitude(self._highest_land)),
+            "lamp_lux": metered_lux(lamps),
+            "cloud_cover": overcast["cloud_cover"],
+            "cloud_transmittance": overcast["cloud_transmittance"],
+        }
+        if self._changed("meter", (weather, meter)):
+            gpu.run("sky/meter", 1, **blocks, **meter)
+        if self._changed("volume", weather):
+            gpu.run(
+                "sky/volume",
+                self._volume["scattering"].size[:2],
+                cloud_cover=overcast["cloud_cover"],
+                cloud_altitude=overcast.get("cloud_altitude", 1500.0),
+                **blocks,
+                **self._volume,
+            )
+        return blocks
+
+    def _gradient(self, moment: Moment) -> Block | None:
+        sky = self._scene.sky
+        if sky.style != "gradient":
+            return None
+        zenith, horizon = (color.at(moment.time).tolist() for color in (sky.zenith, sky.horizon))
+        return {"present": True, "zenith": zenith, "horizon": horizon}
+
+    def _changed(self, result: str, inputs: object) -> bool:
+        """Whether `result` was last made from other inputs. From now on it counts as remade."""
+        changed = self._inputs.get(result) != inputs
+        self._inputs[result] = inputs
+        return changed
+
+
+def _table_altitude(altitude: float) -> float:
+    lowest, highest = _ALTITUDE_RANGE_M
+    return round(min(max(altitude, lowest), highest) / _ALTITUDE_STEP_M) * _ALTITUDE_STEP_M

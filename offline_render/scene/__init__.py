@@ -10,7 +10,7 @@ from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import Collider, Grass
 from offline_render.scene.sections.lights import Light
 from offline_render.scene.sections.output import Film, Output, Quality
-from offline_render.scene.sections.sky import Sky, Sun
+from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.wind import Wind
 
@@ -25,6 +25,7 @@ __all__ = [
     "Grass",
     "Ground",
     "Light",
+    "Moon",
     "Output",
     "PointCurve",
     "Pose",

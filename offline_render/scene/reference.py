@@ -36,7 +36,8 @@ def _section(name: str, table: _Node, definitions: _Node) -> Iterator[str]:
             inner[f"{name}.{key}".lstrip(".")] = definitions[value["$ref"].rpartition("/")[2]]
             continue
         default = "unset" if node["default"] is None else _code(node["default"])
-        keyframes = "yes" if node.get("animatable") else "no"
+        forms = [node, *node.get("anyOf", [])]
+        keyframes = "yes" if any(form.get("animatable") for form in forms) else "no"
         unit = node.get("unit", "")
         yield _row(f"`{key}`", default, _values(value), unit, keyframes, node["description"])
     for inner_name, inner_table in inner.items():

@@ -10,7 +10,7 @@ from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
 from offline_render.scene.sections.lights import MAX_LIGHTS, Light
 from offline_render.scene.sections.output import Film, Output
-from offline_render.scene.sections.sky import Sky, Sun
+from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.wind import Wind
 from offline_render.scene.validation import VERSION, validate
@@ -31,6 +31,7 @@ class Scene(Section):
     output: Output = key({}, "")
     camera: Camera = key({}, "")
     sun: Sun = key({}, "")
+    moon: Moon = key({}, "")
     sky: Sky = key({}, "")
     film: Film = key({}, "")
     wind: Wind = key({}, "")

@@ -7,7 +7,7 @@
 // The exposed intensity along the unit vector `outward`.
 vec3 lamp_intensity(Lamp lamp, vec3 outward) {
     float beam = smoothstep(lamp.beam_cosines.x, lamp.beam_cosines.y, dot(outward, lamp.axis));
-    return lamp.candela * (beam * sky.daylight.at[0].exposure);
+    return lamp.candela * (beam * exposure());
 }
 
 // The irradiance from all lamps of a surface at `position`.

@@ -5,6 +5,8 @@
 #include "fog/froxels.glsl"
 #include "sky/daylight.glsl"
 
+const Veil NO_VEIL = Veil(vec3(0.0), vec3(1.0));
+
 // What a pixel's samples share.
 struct SightLine {
     vec2 pixel;
@@ -27,15 +29,20 @@ Veil behind(vec4 nearer, Veil further) {
     return Veil(nearer.rgb + nearer.a * further.light, nearer.a * further.transmittance);
 }
 
-Veil air_and_fog(SightLine line, float distance) {
-    Veil veil = unit_air_veil(line.air_uv, distance);
-    veil.light *= exposed_sun() * (distance < AIR_FAR_M ? sky.daylight.at[0].haze_light : 1.0);
+Veil with_fog(SightLine line, float distance, Veil veil) {
     return fog.present != 0u ? behind(fog_up_to(line.pixel, distance), veil) : veil;
 }
 
-Veil medium(SightLine line, float distance) {
-    Veil veil = air_and_fog(line, distance);
+Veil with_cloud(SightLine line, float distance, Veil veil) {
     return distance > line.cloud_distance ? behind(line.cloud, veil) : veil;
+}
+
+Veil air_and_fog(SightLine line, float distance) {
+    return with_fog(line, distance, air_veil(line.air_uv, distance));
+}
+
+Veil medium(SightLine line, float distance) {
+    return with_cloud(line, distance, air_and_fog(line, distance));
 }
 
 #endif

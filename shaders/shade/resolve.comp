@@ -8,6 +8,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "grass/shade.glsl"
 #include "raster/view.glsl"
 #include "shade/medium.glsl"
+#include "sky/backdrop.glsl"
 #include "terrain/shade.glsl"
 
 UNIFORMS(CloudImage) {
@@ -56,14 +57,6 @@ Surface take_surface(ivec2 pixel, uint kind, inout uint waiting) {
     return Surface(key_index(key), position, float(bitCount(same)));
 }
 
-// The disc's edge is filtered over a pixel, but never spread so far that it loses its light.
-vec3 sun_disc(vec3 direction) {
-    float blur = 1.0 / eye.focal_px;
-    float radius = max(SUN_RADIUS, blur);
-    float covered = ramp(radius + 0.5 * blur, radius - 0.5 * blur, distance(direction, sky.sun));
-    return vec3(covered * exposed_sun() / (PI * square(radius)));
-}
-
 void main() {
     ivec2 pixel;
     if (!tile_pixel(pixel)) {
@@ -79,9 +72,12 @@ void main() {
     }
 
     vec3 total = vec3(0.0);
-    uint open_sky = samples_of_kind(KIND_NONE);
-    if (open_sky != 0u) {
-        total = bitCount(open_sky) * seen_through(medium(line, AIR_FAR_M), sun_disc(line.direction));
+    uint uncovered = samples_of_kind(KIND_NONE);
+    if (uncovered != 0u) {
+        vec3 radiance = open_sky(line.direction, 1.0 / eye.focal_px,
+                                 air_veil(line.air_uv, AIR_FAR_M));
+        Veil nearer = with_cloud(line, AIR_FAR_M, with_fog(line, AIR_FAR_M, NO_VEIL));
+        total = bitCount(uncovered) * seen_through(nearer, radiance);
     }
     for (uint waiting = samples_of_kind(KIND_TERRAIN); waiting != 0u;) {
         Surface surface = take_surface(pixel, KIND_TERRAIN, waiting);

@@ -1,22 +1,35 @@
 // The light of sun and sky. Every radiance and irradiance is multiplied by the frame's exposure.
+// At night the moon is the key light, and "sun" means the moon.
 #ifndef SKY_DAYLIGHT
 #define SKY_DAYLIGHT
 
 #include "sky/volume.glsl"
 
-const float SOLAR_ILLUMINANCE_LUX = 128000.0;  // above the atmosphere
+const uint MAX_LAMPS = 16;
 
 // What sky/meter.comp finds.
 struct Daylight {
-    mat3 sky;         // the integral of the sky's radiance times direction; clouds included
-    vec3 clear_sky;   // irradiance of level ground from a sky without clouds
-    vec3 ground;      // irradiance from below, reflected by the land
-    float exposure;   // stored radiance for each cd/m2
-    float haze_light; // the share of the clear sky's light that reaches air under the clouds
+    mat3 sky;        // the integral of the sky's radiance times direction; clouds included
+    vec3 clear_sky;  // irradiance of level ground from a sky without clouds
+    vec3 ground;     // irradiance from below, reflected by the land
+    vec3 aureole;    // the part of the sunlight at the camera that comes from around the disc
+    float disc_share;          // the rest, as a share
+    float exposure;            // stored radiance for each cd/m2
+    vec3 deck_glow;            // mean radiance under an overcast, in cd/m2
+    float gradient_luminance;  // of white in the stylised sky, in cd/m2
 };
 BUFFER(Daylights, Daylight);
 
-const uint MAX_LAMPS = 16;
+struct Luminary {
+    vec3 direction;
+    vec4 lux;  // above the air, as a spectrum
+};
+
+struct Gradient {
+    uint present;
+    vec3 zenith;
+    vec3 horizon;
+};
 
 struct Lamp {
     vec3 position;
@@ -30,9 +43,16 @@ UNIFORMS(Sky) {
     Texture3D scattering;
     Texture3D transmittance;
     Daylights daylight;
-    vec3 sun;          // the direction to it
-    vec2 sun_azimuth;  // its level part, of length 1
-    float altitude;    // for which the volume holds
+    vec3 sun;        // the direction to the key light
+    vec4 key_lux;
+    float altitude;  // for which the volume holds
+    float horizon;   // its elevation from there, in radians
+    Luminary true_sun;
+    Luminary moon;
+    float moon_radius;
+    mat3 stars_from_world;
+    float starlight;
+    Gradient gradient;
     uint lamp_count;
     Lamp lamps[MAX_LAMPS];
 } sky;
@@ -43,27 +63,26 @@ struct Veil {
     vec3 transmittance;
 };
 
-vec2 air_uv(vec3 direction) {
-    vec2 unit = air_direction_to_unit(direction, sky.sun_azimuth, sky.altitude);
-    return table_uv(unit, texture_size(sky.scattering).xy);
+float exposure() {
+    return sky.daylight.at[0].exposure;
 }
 
-// For a sun of illuminance 1.
-Veil unit_air_veil(vec2 uv, float distance) {
+vec2 air_uv(vec3 direction) {
+    return table_uv(air_direction_to_unit(direction, sky.horizon), texture_size(sky.scattering).xy);
+}
+
+Veil air_veil(vec2 uv, float distance) {
     float slices = float(texture_size(sky.scattering).z);
     vec3 uvw = vec3(uv, (air_distance_to_unit(distance) * (slices - 1.0) + 0.5) / slices);
-    return Veil(sample_clamped(sky.scattering, uvw).rgb,
+    return Veil(sample_clamped(sky.scattering, uvw).rgb * exposure(),
                 sample_clamped(sky.transmittance, uvw).rgb);
-}
-
-float exposed_sun() {
-    return SOLAR_ILLUMINANCE_LUX * sky.daylight.at[0].exposure;
 }
 
 // The irradiance of a surface that faces the sun, before any shadow.
 vec3 sunlight_at(vec3 position, float altitude) {
     vec3 zenith = normalize(vec3(position.xy, atmosphere.planet_radius));
-    return exposed_sun() * sun_transmittance(altitude, dot(zenith, sky.sun));
+    vec4 lux = sky.key_lux * sun_transmittance(altitude, dot(zenith, sky.sun));
+    return rgb_from_spectrum(lux) * exposure();
 }
 
 // The irradiance from the sky alone: exact for a level surface, and linear in the normal.

@@ -1,56 +1,117 @@
 #version 460
-// Reads the air volume; writes the sky's irradiance and the exposure, as an incident-light
+// Reads the atmosphere's tables; writes the sky's irradiance and the exposure, as an incident-light
 // meter would set it. Nothing here depends on the picture, so exposure cannot flicker.
 #include "lib/kernel.glsl"
-#include "sky/daylight.glsl"
+#include "sky/gradient.glsl"
+#include "sky/sources.glsl"
 
-const int THREADS = 64;
-layout(local_size_x = THREADS) in;
+const int DIRECTIONS = 256;
+layout(local_size_x = DIRECTIONS) in;
 
 UNIFORMS(Parameters) {
     float stops;
+    float land_altitude;        // where the sky's light is measured
+    float lamp_lux;
     float cloud_cover;          // the share of the sky that clouds above the camera hide
     float cloud_transmittance;  // the share of light that diffuses through them
 };
 
-const int DIRECTIONS = 8 * THREADS;
-const float METERED_WHITE = 1.25;    // what a white card in the metered light is stored as
-const float SUN_SHARE_LOW = 0.3;     // how much of a sun on the horizon the meter's dome catches
-const float FULL_DAY = 0.8;          // metered light at noon, as a share of the sun's
-const float ADAPTATION = 0.92;       // under 1, so that dusk still looks darker than noon
-const float DARKEST = 1e-8;
+const int STEPS = 24;
+const float METERED_WHITE = 1.25;  // what a white card in the metered light is stored as
+const float SUN_SHARE_LOW = 0.3;   // how much of a sun on the horizon the meter's dome catches
+const float NOON_LUX = 100e3;
+const float DARKEST_LUX = 0.04;
+const float NIGHT_STOPS = 2.4;     // by which the night is left darker than noon
+const float DUSK_STOPS = 6.0;      // of failing light, over which most of that sets in
+const float BRIGHT_SIDE = 2.0;     // the weight of a sky that is brighter on one side
+const float GRADIENT_WHITE = 0.9;  // of a white card in the metered light
 
-shared mat3 sums[THREADS];
+// Integrals over the upper hemisphere, of a radiance times the direction.
+struct Moments {
+    mat3 air;
+    mat3 gradient;
+};
+
+shared Moments sums[DIRECTIONS / 4];  // one a subgroup, which has at least 4 threads
+
+vec3 clear_sky_radiance(vec3 direction) {
+    float span = distance_to_space(land_altitude, direction.z);
+    vec4 light = vec4(0.0);
+    vec4 through = vec4(1.0);
+    for (int i = 0; i < STEPS; i++) {
+        AirStep here = step_through_air(land_altitude, direction, span * square(float(i) / STEPS),
+                                        span * square(float(i + 1) / STEPS));
+        light += through * light_added(here, direction);
+        through *= here.transmittance;
+    }
+    return rgb_from_spectrum(light);
+}
+
+mat3 subgroup_moments(vec3 radiance, vec3 direction) {
+    mat3 own = outerProduct(radiance, direction) * (TAU / DIRECTIONS);
+    return mat3(subgroupAdd(own[0]), subgroupAdd(own[1]), subgroupAdd(own[2]));
+}
+
+Moments measure_sky() {
+    vec3 direction = spiral_direction(int(gl_LocalInvocationIndex), DIRECTIONS, 0.0);
+    Moments sum = Moments(subgroup_moments(clear_sky_radiance(direction), direction),
+                          subgroup_moments(gradient_color(direction), direction));
+    if (subgroupElect()) {
+        sums[gl_SubgroupID] = sum;
+    }
+    barrier();
+    sum = sums[0];
+    for (uint i = 1u; i < gl_NumSubgroups; i++) {
+        sum.air += sums[i].air;
+        sum.gradient += sums[i].gradient;
+    }
+    return sum;
+}
+
+// The share of the key light that no large grain has diffracted. The aerosol's air mass levels
+// off at the horizon, at that of a tangent ray.
+float undiffracted_share() {
+    float tangent_mass = sqrt(0.5 * PI * atmosphere.planet_radius / AEROSOL_HEIGHT_M);
+    float column_m = AEROSOL_HEIGHT_M * exp(-sky.altitude / AEROSOL_HEIGHT_M)
+                   / length(vec2(sky.sun.z, 1.0 / tangent_mass));
+    return exp(-AUREOLE_SHARE * AEROSOL_PER_M.y * atmosphere.haze * column_m);
+}
+
+// What the meter's dome reads, in lux.
+float metered(mat3 from_sky, vec3 sunlight) {
+    float lopsided = length(vec2(luminance(from_sky[0]), luminance(from_sky[1])));
+    return luminance(from_sky[2] + sunlight * mix(SUN_SHARE_LOW, 1.0, saturate(sky.sun.z)))
+         + BRIGHT_SIDE * lopsided;
+}
+
+// The exposure follows the light only in part, so that dusk looks like dusk.
+float exposure_for(float natural_lux) {
+    float lux = natural_lux + lamp_lux + DARKEST_LUX;
+    float failed = max(log2(NOON_LUX / lux), 0.0);
+    float gloom = NIGHT_STOPS * (1.0 - exp(-square(failed / DUSK_STOPS)));
+    return exp2(stops - gloom) * METERED_WHITE * PI / lux;
+}
 
 void main() {
-    int lane = int(gl_LocalInvocationIndex);
-    mat3 clear = mat3(0.0);
-    for (int i = lane; i < DIRECTIONS; i += THREADS) {
-        vec3 direction = spiral_direction(i, DIRECTIONS, 0.0);
-        clear += outerProduct(unit_air_veil(air_uv(direction), AIR_FAR_M).light, direction);
-    }
-    sums[lane] = clear;
-    barrier();
-    if (lane != 0) {
+    Moments moments = measure_sky();
+    if (gl_LocalInvocationIndex != 0u) {
         return;
     }
-    for (int i = 1; i < THREADS; i++) {
-        clear += sums[i];
-    }
-    clear *= TAU / DIRECTIONS;
+    vec3 sunlight = rgb_from_spectrum(sky.key_lux * sun_transmittance(sky.altitude, sky.sun.z));
+    vec3 direct = sunlight * saturate(sky.sun.z);
+    float gradient_luminance = GRADIENT_WHITE * metered(moments.air, sunlight) / PI;
+    mat3 clear = sky.gradient.present != 0u ? moments.gradient * gradient_luminance : moments.air;
 
-    vec3 sunlight = sun_transmittance(sky.altitude, sky.sun.z);
-    float sun_height = max(sky.sun.z, 0.0);
-    vec3 clear_total = clear[2] + sunlight * sun_height;
+    vec3 through_clouds = cloud_transmittance * (clear[2] + direct);
     mat3 clouded = clear * (1.0 - cloud_cover);
-    clouded[2] += cloud_cover * cloud_transmittance * clear_total;
-    vec3 total = clouded[2] + sunlight * sun_height * (1.0 - cloud_cover);
+    clouded[2] += cloud_cover * through_clouds;
+    vec3 albedo = rgb_from_spectrum(PLANET_ALBEDO);
+    vec3 reflected = albedo * (clouded[2] + direct * (1.0 - cloud_cover));
 
-    float sunny = 1.0 - pow(cloud_cover, 3.0);
-    float metered = luminance(clouded[2] + sunny * sunlight * mix(SUN_SHARE_LOW, 1.0, sun_height));
-    float adapted = FULL_DAY * pow(max(metered, DARKEST) / FULL_DAY, ADAPTATION);
-    float scale = exp2(stops) * METERED_WHITE * PI / adapted;
-    sky.daylight.at[0] = Daylight(clouded * scale, clear[2] * scale, total * PLANET_ALBEDO * scale,
-                                  scale / SOLAR_ILLUMINANCE_LUX,
-                                  mix(1.0, cloud_transmittance, square(cloud_cover)));
+    // A photographer exposes for the sunlit patches until there are almost none.
+    float scale = exposure_for(metered(clouded, sunlight * (1.0 - pow(cloud_cover, 3.0))));
+    float disc_share = undiffracted_share();
+    sky.daylight.at[0] = Daylight(clouded * scale, clear[2] * scale, reflected * scale,
+                                  sunlight * (1.0 - disc_share) * scale, disc_share, scale,
+                                  through_clouds * (1.0 + albedo) / TAU, gradient_luminance);
 }

@@ -17,12 +17,15 @@ void main() {
     float altitude = altitude_from_unit(unit.y);
     float cos_zenith = mix(horizon_cosine(altitude), 1.0, square(unit.x));
     float span = distance_to_space(altitude, cos_zenith);
-    vec3 depth = vec3(0.0);
-    for (int i = 0; i < STEPS; i++) {
+    vec4 depth = vec4(0.0);
+    float start = 0.0;
+    for (int i = 1; i <= STEPS; i++) {
         // Steps grow linearly, since the air is densest at the start.
-        float along = (i + 0.5) / STEPS;
-        Air air = air_at(altitude_along(altitude, cos_zenith, span * square(along)));
-        depth += air.extinction_per_m * span * 2.0 * along / STEPS;
+        float end = span * square(float(i) / STEPS);
+        Air air = air_between(altitude_along(altitude, cos_zenith, start),
+                              altitude_along(altitude, cos_zenith, end));
+        depth += air.extinction_per_m * (end - start);
+        start = end;
     }
-    store(result, texel, vec4(exp(-depth), 0.0));
+    store(result, texel, exp(-depth));
 }

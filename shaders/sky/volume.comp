@@ -1,48 +1,57 @@
 #version 460
-// Reads the atmosphere's tables; writes the light scattered toward the camera, and the
-// transmittance, up to each distance in each direction. The sun's illuminance counts as 1.
+// Reads the atmosphere's tables and the meter; writes the light scattered toward the camera, in
+// cd/m2, and the transmittance, up to each distance in each direction.
 #include "lib/kernel.glsl"
-#include "sky/march.glsl"
-#include "sky/volume.glsl"
+#include "sky/gradient.glsl"
+#include "sky/sources.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 UNIFORMS(Parameters) {
-    Texture2D multiple_scattering;
-    float altitude;
-    float sun_cosine;
+    float cloud_cover;
+    float cloud_altitude;
     Image3D scattering;
     Image3D transmittance;
 };
 
-const int STEPS_PER_SLICE = 2;
+const float DECK_BLUR_M = 500.0;
+const float GRADIENT_VISIBILITY_M = 15e3;
 
-vec3 scattered_per_m(AirStep here, float cosine) {
-    vec2 unit = vec2(sun_cosine_to_unit(here.sun_cosine), altitude_to_unit(here.altitude));
-    vec2 uv = table_uv(unit, texture_size(multiple_scattering));
-    vec3 glow = sample_clamped(multiple_scattering, uv).rgb;
-    vec3 sunlight = sun_transmittance(here.altitude, here.sun_cosine);
-    return here.air.rayleigh_per_m * (glow + sunlight * rayleigh_phase(cosine))
-         + here.air.aerosol_per_m * (glow + sunlight * cornette_shanks(cosine, AEROSOL_ANISOTROPY));
+// How far the clouds stand in for sun and sky. Scattered ones add as much light as they take.
+float share_under_deck(float altitude) {
+    return square(cloud_cover) * smooth_ramp(DECK_BLUR_M, -DECK_BLUR_M, altitude - cloud_altitude);
+}
+
+// The stylised sky has no planet and no colour in its haze: things just fade into it.
+Veil gradient_veil(vec3 direction, float distance, bool is_sky) {
+    float through = is_sky ? 0.0 : exp(-atmosphere.haze * distance / GRADIENT_VISIBILITY_M);
+    vec3 color = gradient_color(direction) * sky.daylight.at[0].gradient_luminance;
+    return Veil((1.0 - through) * color, vec3(through));
 }
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     ivec3 size = texture_size(scattering);
-    vec3 direction = air_direction_from_unit(vec2(texel) / vec2(size.xy - 1), altitude);
-    vec3 sun = vec3(sqrt(saturate(1.0 - square(sun_cosine))), 0.0, sun_cosine);
-    vec3 light = vec3(0.0);
-    vec3 through = vec3(1.0);
+    vec3 direction = air_direction_from_unit(vec2(texel) / vec2(size.xy - 1), sky.horizon);
+    vec4 light = vec4(0.0);
+    vec4 deck_lit = vec4(0.0);  // the share of the clouds' glow that is scattered
+    vec4 through = vec4(1.0);
     float start = 0.0;
-    for (int i = 0; i <= (size.z - 1) * STEPS_PER_SLICE; i++) {
-        float end = air_distance_from_unit(float(i) / ((size.z - 1) * STEPS_PER_SLICE));
-        AirStep here = step_through_air(altitude, direction, sun, start, end);
-        light += through * here.length_m * scattered_per_m(here, dot(direction, sun));
+    for (int slice = 0; slice < size.z; slice++) {
+        float end = air_distance_from_unit(float(slice) / (size.z - 1));
+        AirStep here = step_through_air(sky.altitude, direction, start, end);
+        float shaded = share_under_deck(here.altitude);
+        light += through * (1.0 - shaded) * light_added(here, direction);
+        deck_lit += through * shaded * scattered_evenly(here);
         through *= here.transmittance;
         start = end;
-        if (i % STEPS_PER_SLICE == 0) {
-            store(scattering, ivec3(texel, i / STEPS_PER_SLICE), vec4(light, 0.0));
-            store(transmittance, ivec3(texel, i / STEPS_PER_SLICE), vec4(through, 0.0));
+
+        vec3 from_deck = rgb_from_spectrum(deck_lit) * sky.daylight.at[0].deck_glow;
+        Veil veil = Veil(rgb_from_spectrum(light) + from_deck, rgb_from_spectrum(through));
+        if (sky.gradient.present != 0u) {
+            veil = gradient_veil(direction, end, slice == size.z - 1);
         }
+        store(scattering, ivec3(texel, slice), vec4(veil.light, 0.0));
+        store(transmittance, ivec3(texel, slice), vec4(veil.transmittance, 0.0));
     }
 }
