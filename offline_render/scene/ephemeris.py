@@ -75,8 +75,9 @@ def moon_among_stars(days: float) -> Vector:
 
 def with_moon_parallax(direction: Vector) -> Vector:
     """The moon's direction from the surface, given that from the centre of the Earth."""
-    shifted = direction - np.array([0, 0, _MOON_PARALLAX])
-    return shifted / math.hypot(*shifted)
+    east, north, up = direction
+    up -= _MOON_PARALLAX
+    return np.array([east, north, up]) / math.hypot(east, north, up)
 
 
 def refracted(direction: Vector) -> Vector:

@@ -78,6 +78,11 @@ Veil air_veil(vec2 uv, float distance) {
                 sample_clamped(sky.transmittance, uvw).rgb);
 }
 
+// The sky along any ray from the camera, without the discs, stars, clouds and fog.
+vec3 sky_radiance(vec3 direction) {
+    return air_veil(air_uv(direction), AIR_FAR_M).light;
+}
+
 // The irradiance of a surface that faces the sun, before any shadow.
 vec3 sunlight_at(vec3 position, float altitude) {
     vec3 zenith = normalize(vec3(position.xy, atmosphere.planet_radius));
