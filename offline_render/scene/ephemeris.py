@@ -77,7 +77,7 @@ def with_moon_parallax(direction: Vector) -> Vector:
     """The moon's direction from the surface, given that from the centre of the Earth."""
     east, north, up = direction
     up -= _MOON_PARALLAX
-    return np.array([east, north, up]) / math.hypot(east, north, up)
+    return np.array([part / math.hypot(east, north, up) for part in (east, north, up)])
 
 
 def refracted(direction: Vector) -> Vector:
