@@ -1,92 +1,52 @@
-// The shape of a layer of cumulus, as an estimate of how deep inside a cloud a point lies.
-// Rays stride through empty air by that estimate, and density rises steeply from its zero.
+// One layer of cloud, as offline_render/passes/clouds/layer.py describes it, and the curved
+// shell that holds it.
 #ifndef CLOUDS_LAYER
 #define CLOUDS_LAYER
 
 #include "lib/eye.glsl"
 
-UNIFORMS(Clouds) {
-    uint present;
-    Texture2D weather;  // normal noise; cloud stands where it passes `threshold`
+const int OCTAVES = 4;
+const float FARTHEST_CLOUD_M = 400e3;
+
+// The cube of noise at one frequency.
+struct Octave {
+    vec3 phase;  // the texture coordinates of the layer's base, under the camera
+    float tiles_per_m;
+    float depth_m;  // how far a unit of noise moves the cloud's surface
+    float reach_m;  // how far this octave and the finer ones can move it outward
+};
+
+// The width of a cloud against its height, and the look of its surface.
+struct Profile {
+    float tower;       // how far the weather must pass the threshold to fill the layer
+    vec2 narrowing;    // linear and quadratic in the height, as shares of `tower`
+    float anvil;       // how much of the narrowing the top takes back
+    float raggedness;  // 0: crisp where it rises; 1: frayed everywhere
+    float base_relief;
+};
+
+UNIFORMS(Layer) {
+    Texture2D weather;  // four channels of normal noise
     Texture3D billows;
-    Anchor anchor;      // the camera's place in the drifting layer
-    float risen_m;      // how far the billows have boiled upward
-    float threshold;
+    vec2 weather_phase;
+    mat2 weather_from_world;
+    float weather_tiles_per_m;  // across the wind
+    vec2 season;      // a unit vector that turns with time, and mixes two channels of the weather
+    float threshold;  // cloud stands where that mix passes it
+    float depth_m;    // inward, for each standard deviation of the weather
+    Profile profile;
+    Octave octaves[OCTAVES];
     float base;
     float thickness;
     float extinction_per_m;
-    Texture2D shadow;
-    vec2 shadow_corner;
-    float shadow_side_m;
-    float mean_sunlight;
-} clouds;
+    float coverage;
+    uint index;
+    vec2 overhead;  // the shares of clear sky and of diffused daylight that come from above
+    vec2 beneath;   // the shares of daylight that come from below: off the land, and off cloud
+} layer;
 
-const uint WEATHER_PERIOD_M = 61000;
-const float WEATHER_DEPTH_M = 420.0;  // inward, for each standard deviation of the weather
-const float TOWER_WEATHER = 2.3;      // how far past the threshold a cloud fills the layer
-const float MEAN_BILLOW = 0.6;
-
-const uint LOBE_PERIOD_M = 4100;
-const float LOBE_DEPTH_M = 900.0;
-const uint PUFF_PERIOD_M = 730;
-const float PUFF_DEPTH_M = 210.0;
-const uint WISP_PERIOD_M = 157;
-const float WISP_DEPTH_M = 52.0;
-const float HIGHEST_BILLOW = 0.28;  // above the mean; nearly all of the noise is lower
-
-struct CloudPoint {
-    vec2 offset;
-    float height;    // above the layer's base
-    float inside_m;  // negative outside
-    vec3 swirl;
-};
-
-vec4 billows_at(CloudPoint point, uint period_m, float swirl_m) {
-    vec3 moved = vec3(point.offset, point.height - clouds.risen_m) + point.swirl * swirl_m;
-    vec3 uvw = vec3(tiled_uv(clouds.anchor, moved.xy, period_m), moved.z / float(period_m));
-    return sample_tiled(clouds.billows, uvw) - vec4(MEAN_BILLOW, vec3(0.5));
-}
-
-// Domes that stand on the weather map.
-CloudPoint cloud_outline(vec3 position) {
-    float height = altitude_of(position) - clouds.base;
-    vec2 uv = tiled_uv(clouds.anchor, position.xy, WEATHER_PERIOD_M);
-    float excess = min(sample_tiled(clouds.weather, uv).x - clouds.threshold, TOWER_WEATHER);
-    float level = max(height / clouds.thickness, 0.0);
-    float narrowing = TOWER_WEATHER * level * (0.35 + 0.95 * level);
-    return CloudPoint(position.xy, height, WEATHER_DEPTH_M * (excess - narrowing), vec3(0.0));
-}
-
-void add_lobes(inout CloudPoint point) {
-    vec4 lobes = billows_at(point, LOBE_PERIOD_M, 0.0);
-    point.inside_m += LOBE_DEPTH_M * lobes.x;
-    point.swirl = lobes.yzw;
-    // Vapour condenses at one height, so bases are nearly flat.
-    float above_base = point.height - 70.0 - 110.0 * lobes.y;
-    point.inside_m = min(point.inside_m, 2.0 * min(above_base, clouds.thickness - point.height));
-}
-
-void add_puffs(inout CloudPoint point, float amount) {
-    vec4 puffs = billows_at(point, PUFF_PERIOD_M, 90.0);
-    point.inside_m += amount * PUFF_DEPTH_M * puffs.x;
-    point.swirl = puffs.yzw;
-}
-
-void add_wisps(inout CloudPoint point, float amount) {
-    point.inside_m += amount * WISP_DEPTH_M * billows_at(point, WISP_PERIOD_M, 45.0).x;
-}
-
-// Rising tops are crisp; low edges, which are evaporating, are soft. `blur_m` softens both.
-float cloud_extinction_per_m(CloudPoint point, float blur_m) {
-    float edge_m = mix(150.0, 22.0, smooth_ramp(60.0, 420.0, point.height));
-    return clouds.extinction_per_m * saturate((point.inside_m + 0.5 * blur_m) / (edge_m + blur_m));
-}
-
-// Without the billows that a step of `step_m` would pass over.
-float coarse_extinction_per_m(vec3 position, float step_m) {
-    CloudPoint point = cloud_outline(position);
-    add_lobes(point);
-    return cloud_extinction_per_m(point, min(step_m, 80.0));
+float height_in_layer(vec3 position) {
+    return altitude_of(position) - layer.base;
 }
 
 // The distances between which a ray is below `altitude`; the first is the greater if it never is.
@@ -101,14 +61,30 @@ vec2 span_below(vec3 direction, float altitude) {
     return vec2(min(q / a, c / q), max(q / a, c / q));
 }
 
-// Where a ray from the camera first enters the layer and where it last leaves it.
+// Where a ray from the camera enters the layer and where it leaves it; empty if x >= y.
 vec2 span_in_layer(vec3 direction) {
-    vec2 span = span_below(direction, clouds.base + clouds.thickness);
-    vec2 under = span_below(direction, clouds.base);
-    if (eye.altitude < clouds.base) {
+    vec2 span = span_below(direction, layer.base + layer.thickness);
+    vec2 under = span_below(direction, layer.base);
+    span.y = min(span.y, FARTHEST_CLOUD_M);
+    if (eye.altitude < layer.base) {
         return vec2(under.y, span.y);
     }
     return vec2(max(span.x, 0.0), under.x >= 0.0 ? min(under.x, span.y) : span.y);
+}
+
+// A span that holds those of all rays within `angle` of a direction.
+vec2 span_of_cone(vec3 direction, float angle) {
+    float elevation = asin(clamp(direction.z, -1.0, 1.0));
+    vec3 upper = vec3(0.0, unit_vector(min(elevation + angle, 0.5 * PI)));
+    vec3 lower = vec3(0.0, unit_vector(max(elevation - angle, -0.5 * PI)));
+    float top = layer.base + layer.thickness;
+    vec2 span = span_below(lower, top);
+    span = vec2(max(span.x, 0.0), min(span.y, FARTHEST_CLOUD_M));
+    vec2 under = span_below(upper, layer.base);
+    if (eye.altitude < layer.base) {
+        return vec2(under.y, span.y);
+    }
+    return vec2(span.x, under.x >= 0.0 ? min(under.x, span.y) : span.y);
 }
 
 #endif

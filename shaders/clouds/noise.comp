@@ -1,7 +1,7 @@
 #version 460
-// Writes a tiling cube of cloud noise: Perlin-Worley billows in red, and a Perlin vector that
-// swirls finer billows in the rest (Schneider 2015, "The Real-Time Volumetric Cloudscapes of
-// Horizon Zero Dawn").
+// Writes a tiling cube of cloud noise: Perlin-Worley billows in red, two Perlin noises that
+// swirl and shred finer billows in green and blue, and plain Worley cells in alpha (after
+// Schneider 2015, "The Real-Time Volumetric Cloudscapes of Horizon Zero Dawn").
 #include "lib/kernel.glsl"
 #include "lib/math.glsl"
 #include "lib/random.glsl"
@@ -51,9 +51,10 @@ void main() {
     const float MEAN_WORLEY = 0.7;
     uvec3 texel = gl_GlobalInvocationID;
     vec3 uvw = (vec3(texel) + 0.5) / side;
-    vec3 swirl = perlin(uvw, 7) + 0.5 * perlin(uvw, 15);
-    float billows = 0.56 * worley(uvw, 5) + 0.29 * worley(uvw, 11) + 0.15 * worley(uvw, 23);
-    float shape = 1.05 * (billows - MEAN_WORLEY) + 0.15 * swirl.x;
+    vec3 swirl = perlin(uvw, 6) + 0.55 * perlin(uvw, 13) + 0.3 * perlin(uvw, 27);
+    float cells = worley(uvw, 5);
+    float billows = 0.58 * cells + 0.28 * worley(uvw, 11) + 0.14 * worley(uvw, 23);
+    float shape = 1.05 * (billows - MEAN_WORLEY) + 0.1 * swirl.z;
     texels.at[(texel.z * side + texel.y) * side + texel.x] =
-        packUnorm4x8(vec4(0.6 + shape, 0.5 + 0.7 * swirl));
+        packUnorm4x8(vec4(0.6 + shape, 0.5 + 0.7 * swirl.xy, 0.6 + 0.85 * (cells - MEAN_WORLEY)));
 }

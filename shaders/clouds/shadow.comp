@@ -1,28 +1,58 @@
 #version 460
-// Reads the cloud layer; writes how much direct sunlight passes through to each point of its base.
+// Reads a layer; writes its shadow maps: how much direct sunlight is left at each level.
 #include "lib/kernel.glsl"
 #include "clouds/shadow.glsl"
+#include "clouds/sheet.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 UNIFORMS(Parameters) {
     vec3 sun;
-    Image2D result;
+    float step_m;
+    Image3D result;
 };
 
-const float STEP_M = 160.0;
-const float FORWARD_SCATTERED = 0.6;  // light turned so little that it still counts as direct
+const float FORWARD_SCATTERED = 0.5;  // light turned so little that it still counts as direct
+const float OPAQUE_DEPTH = 16.0;
+const float MOST_STEPS_PER_LEVEL = 12.0;
+
+vec3 on_beam(vec2 at_base, float height) {
+    return position_at(at_base + sunward_per_height(sun).xy * height, layer.base + height);
+}
+
+// The optical depth of a sunbeam between two heights.
+float beam_depth(vec2 at_base, float top, float bottom, float blur_m) {
+    float slant = length(vec3(sunward_per_height(sun).xy, 1.0));
+    if (SHEET != NO_SHEET) {
+        bool crossed = bottom < 0.5 * layer.thickness && top >= 0.5 * layer.thickness;
+        vec3 middle = on_beam(at_base, 0.5 * layer.thickness);
+        return crossed ? slant * sheet_depth(middle.xy, blur_m) : 0.0;
+    }
+    float rise = clamp(step_m / slant, (top - bottom) / MOST_STEPS_PER_LEVEL, top - bottom);
+    float depth = 0.0;
+    for (float height = top - 0.5 * rise; height > bottom && depth < OPAQUE_DEPTH; height -= rise) {
+        CloudPoint point = cloud_outline(on_beam(at_base, height));
+        if (point.inside_m > -layer.octaves[0].reach_m) {
+            add_lobes(point);
+            depth += cloud_extinction_per_m(point, blur_m) * rise * slant;
+        }
+    }
+    return depth;
+}
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    vec2 offset = clouds.shadow_corner + (texel + 0.5) / texture_size(result) * clouds.shadow_side_m;
-    vec3 path = sunward_per_height(sun) * clouds.thickness;
-    float step_m = max(min(STEP_M, length(path) / 8.0), length(path) / 48.0);
+    uint map = gl_GlobalInvocationID.z;
+    ShadowMap bounds = clouds.layers[layer.index].maps[map];
+    float texel_m = bounds.side_m / texture_size(result).x;
+    vec2 at_base = bounds.corner + (texel + 0.5) * texel_m;
+    float level_m = layer.thickness / SHADOW_LEVELS;
     float depth = 0.0;
-    for (float along = 0.5 * step_m; along < length(path) && depth < 20.0; along += step_m) {
-        vec3 from_base = normalize(path) * along;
-        vec3 position = position_at(offset + from_base.xy, clouds.base + from_base.z);
-        depth += coarse_extinction_per_m(position, step_m) * step_m;
+    for (int level = int(SHADOW_LEVELS) - 1; level >= 0; level--) {
+        if (depth < OPAQUE_DEPTH) {
+            depth += beam_depth(at_base, (level + 1) * level_m, level * level_m, min(texel_m, 150.0));
+        }
+        store(result, ivec3(texel, first_shadow_slice(layer.index, map) + level),
+              vec4(exp(-depth * (1.0 - FORWARD_SCATTERED))));
     }
-    store(result, texel, vec4(exp(-depth * (1.0 - FORWARD_SCATTERED))));
 }

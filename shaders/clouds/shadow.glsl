@@ -1,23 +1,72 @@
-// Shadows of the clouds, from a map of the sunlight that leaves the layer's base.
+// Shadows of the clouds. Each layer has a fine map and a wide one of the sunlight that is left at
+// several heights, along the sunbeams that leave its base.
 #ifndef CLOUDS_SHADOW
 #define CLOUDS_SHADOW
 
-#include "clouds/layer.glsl"
+#include "lib/eye.glsl"
+
+const uint MAX_CLOUD_LAYERS = 4u;
+const uint SHADOW_MAPS = 2u;
+const uint SHADOW_LEVELS = 4u;
+
+struct ShadowMap {
+    vec2 corner;
+    float side_m;
+};
+
+struct LayerShadow {
+    ShadowMap maps[SHADOW_MAPS];
+    float base;
+    float thickness;
+    float mean_sunlight;
+};
+
+UNIFORMS(Clouds) {
+    uint present;      // the number of layers
+    Texture3D shadow;  // its slices go by layer, map and level
+    LayerShadow layers[MAX_CLOUD_LAYERS];  // from the lowest up
+} clouds;
 
 // The way to the sun for each metre of height. A lower sun would pass under the curved layer.
 vec3 sunward_per_height(vec3 sun) {
     return sun / max(sun.z, 0.05);
 }
 
-float cloud_sun_visibility(vec2 offset, float altitude, vec3 sun) {
-    if (clouds.present == 0u) {
-        return 1.0;
+uint first_shadow_slice(uint index, uint map) {
+    return (index * SHADOW_MAPS + map) * SHADOW_LEVELS;
+}
+
+float visibility_past_layer(uint index, vec2 offset, float altitude, vec3 sun) {
+    float height = altitude - clouds.layers[index].base;
+    float level = saturate(height / clouds.layers[index].thickness) * SHADOW_LEVELS;
+    vec2 at_base = offset - sunward_per_height(sun).xy * height;
+    float sunlight = 0.0;
+    float unmapped = 1.0;
+    [[unroll]] for (uint map = 0u; map < SHADOW_MAPS; map++) {
+        ShadowMap bounds = clouds.layers[index].maps[map];
+        vec2 uv = (at_base - bounds.corner) / bounds.side_m;
+        float weight = unmapped * ramp(0.48, 0.38, length(uv - 0.5));
+        if (weight > 0.0) {
+            float slice = first_shadow_slice(index, map) + min(level, SHADOW_LEVELS - 1.0) + 0.5;
+            vec3 uvw = vec3(uv, slice / (clouds.present * SHADOW_MAPS * SHADOW_LEVELS));
+            sunlight += weight * sample_clamped(clouds.shadow, uvw).x;
+            unmapped -= weight;
+        }
     }
-    vec2 at_base = offset + sunward_per_height(sun).xy * (clouds.base - altitude);
-    vec2 uv = (at_base - clouds.shadow_corner) / clouds.shadow_side_m;
-    float off_map = ramp(0.36, 0.48, length(uv - 0.5));
-    float sunlight = mix(sample_clamped(clouds.shadow, uv).x, clouds.mean_sunlight, off_map);
-    return mix(sunlight, 1.0, smooth_ramp(0.0, 0.7 * clouds.thickness, altitude - clouds.base));
+    sunlight += unmapped * mix(clouds.layers[index].mean_sunlight, 1.0, level / SHADOW_LEVELS);
+    return mix(sunlight, 1.0, saturate(level - (SHADOW_LEVELS - 1.0)));
+}
+
+float visibility_past_layers(uint first, vec2 offset, float altitude, vec3 sun) {
+    float visibility = 1.0;
+    for (uint index = first; index < clouds.present; index++) {
+        visibility *= visibility_past_layer(index, offset, altitude, sun);
+    }
+    return visibility;
+}
+
+float cloud_sun_visibility(vec2 offset, float altitude, vec3 sun) {
+    return visibility_past_layers(0u, offset, altitude, sun);
 }
 
 #endif

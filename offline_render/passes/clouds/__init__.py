@@ -1,0 +1,88 @@
+"""Layers of cloud: how they dim the daylight, their shadows, and their image in a view."""
+
+import numpy as np
+
+from offline_render.gpu import Gpu
+from offline_render.passes.blocks import Block
+from offline_render.passes.clouds.image import CloudImage
+from offline_render.passes.clouds.layer import Layer, light_through, lighting
+from offline_render.passes.clouds.noises import NoiseImages, weather_map
+from offline_render.passes.clouds.sampling import SAMPLING
+from offline_render.passes.clouds.shadow import CloudShadow
+from offline_render.passes.moment import Moment
+from offline_render.passes.raster import Canvas
+from offline_render.scene import Scene
+from offline_render.scene.drift import downwind
+
+_CIRRUS_SHEET, _FLAT_SHEET = 1, 2  # see shaders/clouds/sheet.glsl
+
+
+class Clouds:
+    """The clouds of a scene."""
+
+    def __init__(self, gpu: Gpu, scene: Scene) -> None:
+        self._gpu, self._sections = gpu, scene.clouds
+        if not scene.clouds:
+            return
+        self._sampling = SAMPLING[scene.output.quality]
+        heading = downwind(scene.wind.direction.at(0))
+        self._heading = np.array([heading.real, heading.imag])
+        self._noises = NoiseImages(gpu, weather_map(scene.seed))
+        self._shadow = CloudShadow(gpu, self._sampling, len(scene.clouds))
+
+    def overcast(self, moment: Moment) -> Block:
+        """How the layers change the light that reaches the camera."""
+        layers, altitude = self._layers(moment), moment.eye.altitude
+        clear, diffused = light_through(layers, altitude)
+        deck = max(layers, key=lambda layer: layer.cover, default=None)
+        transmittance = diffused / (1 - clear) if clear < 1 else 1.0
+        return {
+            "cloud_cover": 1 - clear,
+            "cloud_transmittance": transmittance,
+            "cloud_altitude": deck.base + deck.thickness / 2 if deck else 0.0,
+        }
+
+    def cast_shadow(self, moment: Moment) -> Block | None:
+        """The `clouds` block, with the shadow maps that it names filled in."""
+        if not self._sections:
+            return None
+        layers = self._layers(moment)
+        arguments = [self._arguments(layers, index) for index in range(len(layers))]
+        clouds = self._shadow.cast(moment, layers, arguments)
+        # Rays meet the layer round the camera first, then those below, then those above.
+        altitude = moment.eye.altitude
+        drawn = sorted(
+            zip(layers, arguments, strict=True),
+            key=lambda pair: (pair[0].base > altitude, abs(pair[0].base - altitude)),
+        )
+        return {**clouds, "drawn": drawn}
+
+    def march(self, canvas: Canvas, media: Block) -> Block | None:
+        """The `cloud_image` block: the clouds in front of what the canvas holds."""
+        if not self._sections:
+            return None
+        image = CloudImage(self._gpu, canvas, self._sampling, self._noises.blue)
+        for layer, arguments in media["clouds"]["drawn"]:
+            if "SHEET" in arguments:
+                image.add_surface("clouds/sheet", {**media, **arguments})
+            elif layer.section.style == "toon":
+                image.add_surface("clouds/toon", {**media, **arguments})
+            else:
+                image.add_volume({**media, **arguments})
+        images = image.images
+        return {**images, "light": images["farthest"], "distance": images["distances"]}
+
+    def _arguments(self, layers: list[Layer], index: int) -> Block:
+        """What a kernel needs to evaluate one of the layers."""
+        layer = layers[index]
+        block = {**self._noises.of_layer, **layer.shape(self._heading), **lighting(layers, index)}
+        if layer.section.kind == "cirrus":
+            return {"layer": block, "SHEET": _CIRRUS_SHEET}
+        if layer.section.style == "flat":
+            return {"layer": block, "SHEET": _FLAT_SHEET}
+        return {"layer": block}
+
+    def _layers(self, moment: Moment) -> list[Layer]:
+        """From the lowest up."""
+        layers = (Layer.of(section, i, moment) for i, section in enumerate(self._sections))
+        return sorted(layers, key=lambda layer: layer.base)

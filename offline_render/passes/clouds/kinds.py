@@ -1,0 +1,61 @@
+"""What sets the kinds of cloud apart. Lengths are for clouds of size 1."""
+
+from dataclasses import dataclass
+
+from offline_render.scene.sections.clouds import Kind
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The width of a cloud against its height; see shaders/clouds/layer.glsl."""
+
+    tower: float
+    narrowing: tuple[float, float]
+    anvil: float
+    raggedness: float
+    base_relief: float
+
+
+@dataclass(frozen=True)
+class Form:
+    """The shape of one kind of cloud."""
+
+    profile: Profile
+    weather_tile_m: float
+    depth_m: float  # inward, for each standard deviation of the weather
+    octaves: tuple[tuple[float, float], ...]  # the side of a tile, and the depth of its billows
+    filled_share: float  # of the layer's thickness, in a mean cloud
+    stretch: float = 1.0  # along the wind
+
+
+FORMS: dict[Kind, Form] = {
+    "cumulus": Form(
+        Profile(2.0, (0.7, 0.6), 0.0, 0.0, 70.0),
+        weather_tile_m=130e3,
+        depth_m=400.0,
+        octaves=((4300, 850), (1070, 330), (263, 90), (61, 20)),
+        filled_share=0.3,
+    ),
+    "stratus": Form(
+        Profile(3.2, (0.3, 0.9), 0.0, 0.45, 110.0),
+        weather_tile_m=170e3,
+        depth_m=170.0,
+        octaves=((3100, 330), (730, 130), (173, 42), (43, 10)),
+        filled_share=0.45,
+    ),
+    "cumulonimbus": Form(
+        Profile(1.5, (1.3, -0.3), 0.8, 0.0, 160.0),
+        weather_tile_m=900e3,
+        depth_m=2600.0,
+        octaves=((13_000, 3000), (2900, 800), (670, 190), (157, 45)),
+        filled_share=0.4,
+    ),
+    "cirrus": Form(
+        Profile(1.0, (1.0, 0.0), 0.0, 1.0, 0.0),
+        weather_tile_m=330e3,
+        depth_m=400.0,
+        octaves=((21_000, 800), (4700, 230), (1130, 62), (270, 14)),
+        filled_share=0.5,
+        stretch=5.0,
+    ),
+}

@@ -1,0 +1,129 @@
+"""A layer of cloud at one moment: where its noise has drifted to, and the light it lets by."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.clouds.kinds import FORMS
+from offline_render.passes.moment import Moment
+from offline_render.scene.sections.clouds import Clouds
+
+_WIND_ALOFT = 2.5  # times the wind at the ground
+_UPDRAUGHT_M_PER_S = (1.2, 1.9, 2.3, 2.5)  # of each octave: small billows roll over large ones
+_SEASON_S = 5400.0  # after a quarter of it, the clouds are wholly new
+_HIGHEST_BILLOW = 0.3  # above the mean; nearly all of the noise is lower
+_DIFFUSION = 0.75 * (1 - 0.734)  # of two-stream theory; see MEAN_COSINE in clouds/phase.glsl
+_SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The values of a `[clouds]` table at one time."""
+
+    section: Clouds
+    number: int  # in the scene
+    place: Vector  # of the camera in the drifting layer
+    age_s: float
+    coverage: float
+    base: float
+    thickness: float
+    extinction_per_m: float
+
+    @classmethod
+    def of(cls, section: Clouds, number: int, moment: Moment) -> "Layer":
+        """Evaluate a table's curves."""
+        time = moment.time
+        return cls(
+            section,
+            number,
+            moment.eye.position[:2]
+            - section.time_lapse * _WIND_ALOFT * moment.drift
+            - section.offset,
+            section.time_lapse * (section.evolution.integral(time) - section.evolution.integral(0)),
+            section.coverage.at(time),
+            section.base.at(time),
+            section.thickness.at(time),
+            section.density.at(time),
+        )
+
+    @property
+    def mean_depth(self) -> float:
+        """The optical depth straight through a mean cloud."""
+        return self.extinction_per_m * self.thickness * FORMS[self.section.kind].filled_share
+
+    @property
+    def cover(self) -> float:
+        """The share of a beam's light that the layer scatters."""
+        return self.coverage * -math.expm1(-self.mean_depth)
+
+    @property
+    def transmittance(self) -> float:
+        """The share of that light which still diffuses through."""
+        return 1 / (1 + _DIFFUSION * self.mean_depth)
+
+    def share_above(self, altitude: float) -> float:
+        """How much of the layer lies above an altitude."""
+        return min(max(1 + (self.base - altitude) / self.thickness, 0), 1)
+
+    def shape(self, heading: Vector) -> Block:
+        """The members of the `layer` block that shape it. Streaks lie along `heading`."""
+        form, size = FORMS[self.section.kind], self.section.size
+        along, across = heading / form.stretch, (-heading[1], heading[0])
+        stretch = np.array([along, across]) if form.stretch > 1 else np.identity(2)
+        place = np.append(stretch @ self.place, 0)
+        shift = self.number * _SPREAD
+        octaves: list[Block] = []
+        reach_m = 0.0
+        for (tile_m, depth_m), updraught in zip(
+            form.octaves[::-1], _UPDRAUGHT_M_PER_S[::-1], strict=True
+        ):
+            place[2] = -updraught * self.age_s
+            reach_m += _HIGHEST_BILLOW * depth_m * size
+            octave = {
+                "phase": (place / (tile_m * size) + shift) % 1,
+                "tiles_per_m": 1 / (tile_m * size),
+                "depth_m": depth_m * size,
+                "reach_m": reach_m,
+            }
+            octaves.insert(0, octave)
+        tiles_per_m = 1 / (form.weather_tile_m * size)
+        season = math.tau * self.age_s / _SEASON_S
+        return {
+            "weather_phase": (place[:2] * tiles_per_m + shift[:2]) % 1,
+            "weather_from_world": stretch * tiles_per_m,
+            "weather_tiles_per_m": tiles_per_m,
+            "season": (math.cos(season), math.sin(season)),
+            "threshold": NormalDist().inv_cdf(min(max(1 - self.coverage, 1e-5), 1 - 1e-12)),
+            "depth_m": form.depth_m * size,
+            "profile": form.profile,
+            "octaves": octaves,
+            "base": self.base,
+            "thickness": self.thickness,
+            "extinction_per_m": self.extinction_per_m,
+            "coverage": self.coverage,
+        }
+
+
+def light_through(layers: Sequence[Layer], altitude: float = -math.inf) -> tuple[float, float]:
+    """The shares of daylight that reach an altitude through `layers`: unscattered, and diffused."""
+    clear = total = 1.0
+    for layer in layers:
+        cover = layer.cover * layer.share_above(altitude)
+        clear *= 1 - cover
+        total *= 1 - cover * (1 - layer.transmittance)
+    return clear, total - clear
+
+
+def lighting(layers: Sequence[Layer], index: int) -> Block:
+    """The members of the `layer` block that say how the others, lowest first, change its light."""
+    arriving = sum(light_through(layers[index:]))
+    passed = sum(light_through(layers[:index]))
+    return {
+        "index": index,
+        "overhead": light_through(layers[index + 1 :]),
+        "beneath": (arriving * passed**2, arriving * (1 - passed)),
+    }

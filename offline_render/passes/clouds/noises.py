@@ -1,0 +1,80 @@
+"""The three noises of the clouds: billows, weather and the blue noise that jitters samples."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.bakes import cached
+from offline_render.passes.textures import spectral_noise
+
+BILLOW_TEXELS = 128
+WEATHER_TEXELS = 1024
+BLUE_TEXELS = 64
+
+# For each channel of the weather: its fewest and most cycles in a tile, and its spectrum's slope.
+# The first two place the clouds, the third sets their height and the fourth that of their bases.
+_WEATHER_SPECTRA = (((11, 130), 1.05), ((11, 130), 1.05), ((3, 16), 1.0), ((10, 70), 1.0))
+_REPULSION_TEXELS = 1.7
+
+
+class NoiseImages:
+    """The noises on the device."""
+
+    def __init__(self, gpu: Gpu, weather: NDArray[np.float16]) -> None:
+        def uploaded(texels: NDArray[Any], texel_format: str) -> Image:
+            image = gpu.image(texels.shape[-2::-1], texel_format)
+            gpu.upload(image, texels)
+            return image
+
+        self.of_layer = {
+            "billows": uploaded(bake_billows(gpu), "rgba8"),
+            "weather": uploaded(weather, "rgba16f"),
+        }
+        self.blue = uploaded(blue_noise()[..., None], "r32f")
+
+
+def bake_billows(gpu: Gpu) -> NDArray[np.uint8]:
+    """The cube of cloud noise, as [z, y, x, channel]."""
+    grid = (BILLOW_TEXELS,) * 3
+
+    def bake() -> NDArray[np.uint8]:
+        texels = gpu.buffer(4 * BILLOW_TEXELS**3)
+        gpu.run("clouds/noise", grid, side=BILLOW_TEXELS, texels=texels)
+        cube = gpu.read(texels, np.uint8, (*grid, 4))
+        gpu.free(texels)
+        return cube
+
+    return cached("billows", ["clouds/noise"], grid, bake)
+
+
+def weather_map(seed: int) -> NDArray[np.float16]:
+    """A tiling map of four independent normal noises, as [y, x, channel]."""
+    channels = [
+        spectral_noise((seed, 100 + index), WEATHER_TEXELS, cycles, exponent)
+        for index, (cycles, exponent) in enumerate(_WEATHER_SPECTRA)
+    ]
+    return np.stack(channels, axis=-1).astype(np.float16)
+
+
+def blue_noise() -> NDArray[np.float32]:
+    """A tiling square of values spread evenly over (0, 1), with no low frequencies.
+
+    Texels are ranked as in the last phase of void-and-cluster: the next is always the one farthest
+    from all before it. The energies are integers, so every machine finds the same order.
+    """
+    side = BLUE_TEXELS
+    gaps = np.minimum(np.arange(side), side - np.arange(side))
+    bump = np.exp(-(gaps[:, None] ** 2 + gaps**2) / (2 * _REPULSION_TEXELS**2))
+    repulsion = np.round(bump * 2**20).astype(np.int64)
+    repulsion[0, 0] = 2**40  # no texel is taken twice
+    repulsion = np.tile(repulsion, (2, 2))
+    # A little randomness keeps the first points off a regular lattice.
+    energy = (np.random.PCG64(0).random_raw((side, side)) % 2**14).astype(np.int64)
+    values = np.empty((side, side), np.float32)
+    for rank in range(side * side):
+        y, x = divmod(int(energy.argmin()), side)
+        values[y, x] = (rank + 0.5) / side**2
+        energy += repulsion[side - y : 2 * side - y, side - x : 2 * side - x]
+    return values

@@ -1,0 +1,32 @@
+"""How finely clouds are sampled at each quality. benchmarks/clouds_sampling.py weighs each knob."""
+
+from dataclasses import dataclass
+
+from offline_render.scene import Quality
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """The settings of shaders/clouds/sampling.glsl, and of the passes around the march."""
+
+    first_step_m: float  # along the ray, at the camera
+    step_growth: float  # what a step gains for each metre of distance
+    parcel_opacity: float  # the share of a pixel that one sample of the light stands for
+    first_sun_step_m: float
+    sun_step_growth: float  # the ratio of one sample's distance toward the sun to the last's
+    blur_passes: int
+    shadow_texels: int
+    shadow_step_m: float
+    opaque: float = 0.01  # the transmittance at which a ray stops
+    jitter: float = 1.0  # in steps
+    sun_thrift: float = 1.0  # 1 gives far and thin parcels fewer samples of the light
+    detail_px: float = 1.0  # octaves of noise fade as their billows shrink to a few of these
+    skip_empty: bool = True  # by the low-resolution pass
+
+
+SAMPLING: dict[Quality, Sampling] = {
+    "draft": Sampling(24, 0.012, 0.5, 40, 4.0, 1, 96, 400, opaque=0.03),
+    "standard": Sampling(5, 0.0035, 0.25, 10, 2.2, 1, 384, 150),
+    "high": Sampling(3, 0.002, 0.125, 8, 1.7, 1, 512, 100),
+    "ultra": Sampling(2, 0.001, 0.0625, 5, 1.4, 0, 768, 60, opaque=0.003),
+}

@@ -1,0 +1,48 @@
+#version 460
+// Reads a layer's light and transmittance; writes them after one pass of a Kawase blur, whose four
+// taps turn with blue noise and count less the more they differ in luminance, opacity or depth.
+#include "lib/kernel.glsl"
+#include "clouds/sampling.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+UNIFORMS(Parameters) {
+    Texture2D source;
+    Texture2D extent;
+    int radius_px;
+    Image2D result;
+};
+
+// The differences at which a tap's weight has fallen to 1 / e.
+const float LUMINANCE_SHARE = 0.1;
+const float TRANSMITTANCE = 0.12;
+const float DISTANCE_SHARE = 0.15;
+const float CENTRE_WEIGHT = 1.5;
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    vec4 centre = fetch(source, texel, 0);
+    if (centre.a == 1.0) {
+        store(result, texel, centre);
+        return;
+    }
+    float distance = fetch(extent, texel, 0).z;
+    float brightness = luminance(centre.rgb);
+    // What shows through the cloud is about as bright as the cloud, and hides its noise too.
+    vec3 tolerance = vec3(LUMINANCE_SHARE * brightness / (1.0 - centre.a), TRANSMITTANCE,
+                          DISTANCE_SHARE * distance) + 1e-9;
+    ivec2 offset = ivec2(radius_px, blue_noise(region_pixel().yx, radius_px) * (radius_px + 1));
+    vec4 sum = CENTRE_WEIGHT * centre;
+    float total = CENTRE_WEIGHT;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        ivec2 other = clamp(texel + offset, ivec2(0), region.size - 1);
+        vec4 tap = fetch(source, other, 0);
+        vec3 difference = vec3(luminance(tap.rgb) - brightness, tap.a - centre.a,
+                               (fetch(extent, other, 0).z - distance) * (1.0 - tap.a)) / tolerance;
+        float weight = exp(-dot(difference, difference));
+        sum += weight * tap;
+        total += weight;
+        offset = ivec2(-offset.y, offset.x);
+    }
+    store(result, texel, vec4(sum.rgb / total, centre.a == 0.0 ? 0.0 : sum.a / total));
+}

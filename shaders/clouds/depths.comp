@@ -1,0 +1,32 @@
+#version 460
+// Reads the view's keys; writes the distances of each pixel's nearest and farthest sample, and
+// the farthest in each block.
+#include "lib/kernel.glsl"
+#include "clouds/sampling.glsl"
+#include "raster/view.glsl"
+
+layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
+
+UNIFORMS(Parameters) {
+    Image2D surfaces;
+    Uints farthest;  // float bits, cleared to 0
+};
+
+void main() {
+    ivec2 pixel = region_pixel();
+    ivec2 local = pixel - view.tile_origin;
+    vec2 distances = vec2(0.0);
+    if (all(greaterThanEqual(local, ivec2(0))) && all(lessThan(local, view.tile_size))) {
+        vec2 depths = vec2(0.0, 1.0);
+        [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
+            float depth = key_depth(view.keys.at[first_key_of(pixel) + i]);
+            depths = vec2(max(depths.x, depth), min(depths.y, depth));
+        }
+        distances = length(unproject(pixel + 0.5, 1.0)) / max(depths, 1.0 / FAR_AWAY);
+    }
+    store(surfaces, pixel - region.origin, vec4(distances, 0.0, 0.0));
+    float greatest = subgroupMax(distances.y);
+    if (subgroupElect()) {
+        atomicMax(farthest.at[block_number(ivec2(gl_WorkGroupID.xy))], floatBitsToUint(greatest));
+    }
+}

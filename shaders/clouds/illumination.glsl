@@ -1,0 +1,31 @@
+// The light that reaches a layer of cloud, before the layer's own shadows.
+#ifndef CLOUDS_ILLUMINATION
+#define CLOUDS_ILLUMINATION
+
+#include "clouds/layer.glsl"
+#include "clouds/shadow.glsl"
+#include "sky/daylight.glsl"
+
+// The air under a cloud is lit too, and sends up this share of what the sky sends down.
+const float HAZE_FROM_BELOW = 0.3;
+const vec3 LAND_FROM_ABOVE = vec3(0.055, 0.065, 0.065);  // its albedo, in shadows and haze
+
+struct Illumination {
+    vec3 sun;    // irradiance
+    vec3 above;  // mean radiances
+    vec3 below;
+};
+
+Illumination illumination_at(vec3 position) {
+    float altitude = altitude_of(position);
+    vec3 sun = sunlight_at(position, altitude);
+    vec3 clear_sky = sky.daylight.at[0].clear_sky;
+    vec3 daylight = clear_sky + sun * max(sky.sun.z, 0.0);
+    vec3 above = layer.overhead.x * clear_sky + layer.overhead.y * daylight;
+    vec3 below = daylight * layer.beneath.y
+               + (daylight * LAND_FROM_ABOVE + clear_sky * HAZE_FROM_BELOW) * layer.beneath.x;
+    sun *= visibility_past_layers(layer.index + 1u, position.xy, altitude, sky.sun);
+    return Illumination(sun, above / PI, below / PI);
+}
+
+#endif

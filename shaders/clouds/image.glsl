@@ -1,0 +1,35 @@
+// The clouds of a view, for whatever lies at some distance in a pixel.
+#ifndef CLOUDS_IMAGE
+#define CLOUDS_IMAGE
+
+#include "lib/math.glsl"
+
+const vec4 NO_CLOUD = vec4(0.0, 0.0, 0.0, 1.0);
+
+// Light, with the air and fog before it, and transmittance. The two values hold at the pixel's
+// nearest and farthest sample, so a peak that stands in cloud has no halo.
+struct CloudPixel {
+    vec4 nearest;
+    vec4 farthest;
+    float start;  // nothing nearer is clouded
+    vec2 change;  // the distances between which one turns into the other
+};
+
+UNIFORMS(CloudImages) {
+    Texture2D nearest;
+    Texture2D farthest;
+    Texture2D distances;
+} cloud_images;
+
+CloudPixel cloud_pixel(ivec2 texel) {
+    vec3 distances = fetch(cloud_images.distances, texel, 0).xyz;
+    return CloudPixel(fetch(cloud_images.nearest, texel, 0), fetch(cloud_images.farthest, texel, 0),
+                      distances.x, distances.yz);
+}
+
+vec4 cloud_up_to(CloudPixel cloud, float distance) {
+    float along = (distance - cloud.change.x) / max(cloud.change.y - cloud.change.x, 1e-3);
+    return distance > cloud.start ? mix(cloud.nearest, cloud.farthest, saturate(along)) : NO_CLOUD;
+}
+
+#endif

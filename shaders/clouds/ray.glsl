@@ -1,0 +1,111 @@
+// A ray through the layer, which cuts the cloud that it meets into parcels. Each parcel hides an
+// equal share of the pixel and is lit once, so the cost of light does not grow with the steps.
+#ifndef CLOUDS_RAY
+#define CLOUDS_RAY
+
+#include "clouds/field.glsl"
+#include "clouds/segments.glsl"
+
+const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
+
+struct CloudRay {
+    vec3 direction;
+    float index;       // of the next sample; all of a ray's have the same fraction
+    float last_index;
+    float run_end;     // of the occupied segments that the ray is in
+    float distance;    // of the last sample
+    float edge_depth;  // there
+    vec2 piece;        // the start and end of the cloud found, and not yet in a parcel
+    float piece_depth;
+    float transmittance;
+    vec2 surfaces;
+    vec2 surface_depths;  // the optical depths before them
+};
+
+struct Parcel {
+    float opacity;
+    vec3 place;  // start, end and mean distance
+};
+
+CloudRay cloud_ray(vec3 direction, float jitter, vec2 surfaces) {
+    vec2 span = span_in_layer(direction);
+    vec2 steps = span.x < span.y ? vec2(step_at_distance(span.x), step_at_distance(span.y) + 1.0)
+                                 : vec2(0.0, -1.0);
+    return CloudRay(direction, floor(steps.x - jitter) + jitter, steps.y, -2.0,
+                    FAR_AWAY, 0.0, vec2(0.0), 0.0, 1.0, surfaces, vec2(0.0));
+}
+
+// Rays skip whole steps only, so skipping never moves a sample.
+void skip_to(inout CloudRay ray, float index) {
+    float steps = floor(index - ray.index);
+    if (steps > 0.0) {
+        ray.index += steps;
+        ray.distance = FAR_AWAY;
+    }
+}
+
+// Takes a sample, and makes the cloud since the last one the ray's piece.
+void take_step(inout CloudRay ray) {
+    float distance = max(distance_of_step(ray.index), 0.0);
+    float step_m = step_length_m(distance);
+    float blur_m = footprint_m(distance);
+    float gap_m;
+    CloudPoint point = cloud_at(ray.direction * distance, blur_m, step_m, gap_m);
+    float depth = edge_depth(point, blur_m);
+    if (ray.distance < distance && max(depth, ray.edge_depth) > 0.0) {
+        ray.piece_depth = full_extinction_per_m(point) * mean_density(ray.edge_depth, depth)
+                        * (distance - ray.distance);
+        float surface = mix(ray.distance, distance, ray.edge_depth / (ray.edge_depth - depth));
+        ray.piece = vec2(ray.edge_depth < 0.0 ? surface : ray.distance,
+                         depth < 0.0 ? surface : distance);
+        vec2 before = (ray.surfaces - ray.piece.x) / max(ray.piece.y - ray.piece.x, 1e-3);
+        ray.surface_depths += ray.piece_depth * clamp(before, 0.0, 1.0);
+    }
+    ray.distance = distance;
+    ray.edge_depth = depth;
+    ray.index += max(floor(STRIDE * gap_m / step_m), 1.0);
+}
+
+// False once the ray has left the layer.
+bool find_piece(inout CloudRay ray) {
+    while (ray.piece_depth <= 0.0 && ray.index <= ray.last_index) {
+        if (ray.index > ray.run_end + 1.0) {
+            vec2 run = next_occupied(ray.index - 1.0);
+            ray.run_end = run.y;
+            skip_to(ray, run.x);
+        }
+        if (ray.index <= ray.last_index) {
+            take_step(ray);
+        }
+    }
+    return ray.piece_depth > 0.0;
+}
+
+// A parcel ends when it is full or has grown too long. Its opacity is 0 after the last.
+Parcel next_parcel(inout CloudRay ray) {
+    Parcel parcel = Parcel(0.0, vec3(FAR_AWAY, 0.0, 0.0));
+    float share = sampling.parcel_opacity * (1.0 - sampling.opaque);
+    float goal = max(ray.transmittance - 1.001 * share, sampling.opaque);
+    float limit = FAR_AWAY;
+    while (ray.transmittance > goal && find_piece(ray) && ray.piece.x < limit) {
+        float room = log(ray.transmittance / goal);
+        float taken = min(room, ray.piece_depth);
+        float end = mix(ray.piece.x, ray.piece.y, taken / ray.piece_depth);
+        float left = taken == room ? goal : ray.transmittance * exp(-taken);
+        // The mean of an exponential distribution that is cut off at `taken`, nearly.
+        float middle = mix(ray.piece.x, end, 1.0 / (2.0 + 0.45 * taken));
+        parcel.opacity += ray.transmittance - left;
+        parcel.place = vec3(min(parcel.place.x, ray.piece.x), end,
+                            parcel.place.z + (ray.transmittance - left) * middle);
+        ray.transmittance = left;
+        ray.piece.x = end;
+        ray.piece_depth -= taken;
+        // Cloud too faint to see is not worth a parcel of its own.
+        limit = parcel.opacity < 0.3 * sampling.opaque ? FAR_AWAY
+              : parcel.place.z / parcel.opacity + LONGEST_PARCEL_STEPS * share * step_length_m(end);
+    }
+    parcel.place.z /= max(parcel.opacity, 1e-20);
+    return parcel;
+}
+
+#endif

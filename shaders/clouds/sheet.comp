@@ -1,0 +1,48 @@
+#version 460
+// Reads a layer of cirrus or of the flat style; writes what each pixel's ray gathers from it.
+#include "lib/kernel.glsl"
+#include "clouds/illumination.glsl"
+#include "clouds/phase.glsl"
+#include "clouds/sheet.glsl"
+#include "clouds/sight.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+// A slab that is thin enough for light to scatter only a few times.
+vec3 cirrus_radiance(Illumination light, float depth, float cosine) {
+    float sun_depth = (1.0 - MEAN_COSINE) * depth / max(abs(sky.sun.z), 0.2);
+    float phase = mix(droplet_phase(cosine, 0.9), 2.0 * ISOTROPIC_PHASE, 0.3 + 0.4 * saturate(depth));
+    return light.sun * phase * mean_transmittance(sun_depth) + 0.5 * (light.above + light.below);
+}
+
+// White, and greyer where it is thick and seen from below.
+vec3 flat_radiance(Illumination light, float depth, bool from_below) {
+    const float SUN_SHARE = 0.24;
+    const float GREYING = 0.06;
+    float shade = from_below ? 1.0 / (1.0 + GREYING * depth) : 1.0;
+    return SUN_SHARE * shade * light.sun + 0.8 * light.above + 0.2 * light.below;
+}
+
+void main() {
+    Sight sight = open_sight();
+    vec2 span = span_below(sight.direction, layer.base + 0.5 * layer.thickness);
+    float distance = span.x > 0.0 ? span.x : span.y;
+    if (distance > 0.0 && distance < FARTHEST_CLOUD_M) {
+        vec3 position = sight.direction * distance;
+        float climb = sight.direction.z + 2.0 * curvature_drop(position.xy) / distance;
+        // A real sheet has some thickness, which limits how slanted a path through it can be.
+        float slant = inversesqrt(square(climb) + 0.02);
+        float depth = sheet_depth(position.xy, footprint_m(distance) * slant);
+        // The sheet dissolves as the camera passes through it.
+        float nearness = smooth_ramp(0.0, 0.5 * layer.thickness, abs(height_in_layer(vec3(0.0))
+                                                                     - 0.5 * layer.thickness));
+        if (depth > 0.0) {
+            Illumination light = illumination_at(position);
+            vec3 radiance = SHEET == CIRRUS_SHEET
+                          ? cirrus_radiance(light, depth, dot(sight.direction, sky.sun))
+                          : flat_radiance(light, depth, climb > 0.0);
+            add_cloud(sight, radiance, nearness * (1.0 - exp(-depth * slant)), distance);
+        }
+    }
+    store_sight(sight);
+}

@@ -1,0 +1,98 @@
+#version 460
+// Reads a layer of the toon style; writes, for each pixel, the opaque surfaces that its ray meets,
+// shaded in bands by the density's gradient. A ray that grazes one is covered in part.
+#include "lib/kernel.glsl"
+#include "clouds/field.glsl"
+#include "clouds/illumination.glsl"
+#include "clouds/sight.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+const float TRACE_STRIDE = 0.5;      // of the estimated gap
+const float SHORTEST_STRIDE_PX = 1.5;
+const float GRADIENT_TEXELS = 2.0;   // wide enough to pass over the noise's facets
+const vec2 BAND_COSINES = vec2(-0.15, 0.35);
+const vec3 BAND_SUN = vec3(0.07, 0.17, 0.36);  // shade, half light, full light
+const float AMBIENT_GAIN = 2.6;
+
+// Plain round cells on the outline, over a rounded base.
+float toon_inside_m(vec3 position) {
+    const float ROUNDING = 0.3;
+    CloudPoint point = cloud_outline(position);
+    if (point.inside_m < -layer.octaves[0].reach_m - 0.5 * layer.depth_m) {
+        return point.inside_m + layer.octaves[0].reach_m;
+    }
+    float inside_m = point.inside_m;
+    [[unroll]] for (int i = 0; i < 2; i++) {
+        inside_m += (0.55 - 0.1 * i) * layer.octaves[i].depth_m * octave_at(point, i).w;
+    }
+    float above_base = point.place.z - layer.profile.base_relief;
+    float rounding_m = ROUNDING * layer.depth_m;
+    float overlap = max(rounding_m - abs(inside_m - above_base), 0.0);
+    return min(inside_m, above_base) - square(overlap) / (4.0 * rounding_m);
+}
+
+// From the four corners of a tetrahedron.
+vec3 toon_normal(vec3 position, float pixel_m) {
+    float texel_m = 1.0 / (layer.octaves[0].tiles_per_m * texture_size(layer.billows).x);
+    float reach_m = max(0.5 * GRADIENT_TEXELS * texel_m, pixel_m);
+    vec3 gradient = vec3(0.0, 0.0, -1e-6);
+    for (int i = 0; i < 4; i++) {
+        vec3 corner = 2.0 * vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 1.0;
+        gradient += corner * toon_inside_m(position + corner * reach_m);
+    }
+    return -normalize(gradient);
+}
+
+vec3 toon_radiance(vec3 position, float pixel_m) {
+    vec3 normal = toon_normal(position, pixel_m);
+    // A band's border is as soft as the normal of a billow turns across a pixel.
+    float softness = 0.01 + 30.0 * pixel_m * layer.octaves[0].tiles_per_m;
+    vec2 lit = smoothstep(BAND_COSINES - softness, BAND_COSINES + softness,
+                          vec2(dot(normal, sky.sun)));
+    Illumination light = illumination_at(position);
+    return light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y)
+         + AMBIENT_GAIN * light.above;
+}
+
+// Goes on from `distance` to the next surface that the ray enters or passes within a pixel of.
+// Returns how much of the pixel that covers, and 0 at the end of the span.
+float next_surface(vec3 direction, float end, inout float distance, out float found) {
+    float last_distance = distance;
+    float last_gap_px = FAR_AWAY;
+    while (distance < end) {
+        float pixel_m = max(distance, 1.0) / eye.focal_px;
+        float gap_px = -toon_inside_m(direction * distance) / pixel_m;
+        if (gap_px <= 0.0) {
+            found = mix(distance, last_distance, gap_px / (gap_px - last_gap_px));
+            return 1.0;
+        }
+        float here = distance;
+        distance += pixel_m * max(TRACE_STRIDE * gap_px, SHORTEST_STRIDE_PX);
+        if (last_gap_px < 1.0 && gap_px >= 1.0) {
+            return 1.0 - last_gap_px;
+        }
+        last_distance = here;
+        found = gap_px < last_gap_px ? here : found;
+        last_gap_px = last_gap_px < 1.0 ? min(gap_px, last_gap_px) : gap_px;
+    }
+    return 0.0;
+}
+
+void main() {
+    Sight sight = open_sight();
+    vec2 span = span_in_layer(sight.direction);
+    // Nothing blurs this style, so its rays can stop at the land.
+    span.y = min(span.y, sight.surfaces.y);
+    for (float clear = 1.0; clear > 0.0;) {
+        float found;
+        float covered = next_surface(sight.direction, span.y, span.x, found);
+        if (covered == 0.0) {
+            break;
+        }
+        vec3 radiance = toon_radiance(sight.direction * found, found / eye.focal_px);
+        add_cloud(sight, radiance, clear * covered, found);
+        clear *= 1.0 - covered;
+    }
+    store_sight(sight);
+}
