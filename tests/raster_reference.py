@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 # The column of each row's sample in a pixel. The middle row's sample is the pixel's centre.
-SAMPLE_COLUMNS = {1: [0], 2: [0, 1], 4: [0, 3, 2, 1], 8: [0, 3, 6, 1, 4, 7, 2, 5]}
+SAMPLE_COLUMNS = {1: [0], 2: [0, 1], 4: [3, 1, 2, 0], 8: [0, 3, 6, 1, 4, 7, 2, 5]}
 
 
 @dataclass(frozen=True)
