@@ -1,36 +1,44 @@
 """The compute rasteriser: a visibility buffer, and kernels that draw into it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from offline_render.gpu import Buffer, Gpu, Indirect
 from offline_render.passes.blocks import Block
-from offline_render.passes.queues import Queues
+from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.view import View
 
 PRIMITIVES_PER_KIND = 2**30  # see shaders/raster/keys.glsl
 
 _KEY_BYTES = 8
 _OCCLUDER_PX = 8  # see shaders/raster/occlusion.glsl
-_LARGE_THREADS = {"gpu": 2**20, "cpu": 2**14}  # they stride through the queue, however long
+_QUEUE_THREADS = {"gpu": 2**19, "cpu": 2**14}  # they stride through a queue, however long
 
 
 class Canvas:
     """The cleared visibility buffer of a view. It replaces the last canvas of the same name."""
 
     def __init__(self, gpu: Gpu, queues: Queues, view: View, name: str = "view") -> None:
-        self._gpu, self._queues, self.view = gpu, queues, view
+        self._gpu, self.queues, self.view = gpu, queues, view
+        self.queue_threads = _QUEUE_THREADS[gpu.info.kind]
         nbytes = view.tile_size[0] * view.tile_size[1] * view.samples * _KEY_BYTES
         self.keys = gpu.scratch_buffer(f"{name} keys", nbytes)
         gpu.fill(self.keys, 0, nbytes)
         self.arguments: Block = {"view": {**vars(view), "keys": self.keys}, "SAMPLES": view.samples}
 
+    @contextmanager
+    def drawing(self) -> Iterator[Queue]:
+        """The `large` block for kernels that call `draw_quad`; at the end, its items are filled."""
+        large = self.queues.open("shares", self._gpu.stride("raster/large", "large.items"))
+        yield large
+        self._gpu.run("raster/large", self.queue_threads, large=large, **self.arguments)
+
     def draw(self, kernel: str, grid: int | Indirect, /, **arguments: Any) -> None:
-        """Run a kernel that calls `draw_quad`, then fill the large primitives that it queued."""
-        gpu = self._gpu
-        large = self._queues.open("shares", gpu.stride("raster/large", "large.items"))
-        gpu.run(kernel, grid, large=large, **self.arguments, **arguments)
-        gpu.run("raster/large", _LARGE_THREADS[gpu.info.kind], large=large, **self.arguments)
+        """Draw with one such kernel."""
+        with self.drawing() as large:
+            self._gpu.run(kernel, grid, large=large, **self.arguments, **arguments)
 
     def occluders(self) -> Buffer:
         """The farthest depth drawn so far in each small square of the tile."""

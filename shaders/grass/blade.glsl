@@ -25,6 +25,7 @@ struct Blade {
     float widening;  // times the stand's widths; 0 if the blade does not grow
     float facing;    // in turns
     float twist;     // from root to tip, from -1 to 1
+    float buried;    // the share of its curve that the camera cannot see; see grass/burial.glsl
     bool dry;
     float hue;       // from -1 to 1
     float brightness;
@@ -45,12 +46,14 @@ struct Planted {
 };
 BUFFER(PlantedCells, Planted);
 
-const float WIDEST = 4096.0;  // widening
+const float WIDEST = 1024.0;  // widening
+const float BURIED_STEPS = 15.0;
 
 PackedBlade pack_blade(Blade blade, float reach_m) {
     mat3x2 legs = transpose(mat2x3(blade.curve.control, blade.curve.tip)) / reach_m;
-    uint widening = uint(65535.0 * sqrt(sqrt(min(blade.widening / WIDEST, 1.0))));
-    uint form = widening | uint(fract(blade.facing) * 511.99) << 16
+    uint widening = uint(4095.0 * sqrt(sqrt(min(blade.widening / WIDEST, 1.0))) + 0.5);
+    uint form = widening | uint(blade.buried * BURIED_STEPS) << 12
+              | uint(fract(blade.facing) * 511.99) << 16
               | uint(blade.twist * 31.0 + 31.5) << 25 | uint(blade.dry) << 31;
     vec4 look = vec4(0.5 + 0.5 * blade.hue, 0.5 * blade.brightness, blade.open_sky,
                      sqrt(saturate(blade.sun_height)));
@@ -64,9 +67,10 @@ Blade unpack_blade(PackedBlade stored, float reach_m) {
                                              unpackSnorm2x16(stored.curve.z)));
     vec4 look = unpackUnorm4x8(stored.look);
     return Blade(Curve(stored.root, legs[0], legs[1]),
-                 WIDEST * square(square(float(stored.form & 65535u) / 65535.0)),
+                 WIDEST * square(square(float(stored.form & 4095u) / 4095.0)),
                  float(stored.form >> 16 & 511u) / 512.0,
-                 float(stored.form >> 25 & 63u) / 31.0 - 1.0, stored.form >> 31 != 0u,
+                 float(stored.form >> 25 & 63u) / 31.0 - 1.0,
+                 float(stored.form >> 12 & 15u) / BURIED_STEPS, stored.form >> 31 != 0u,
                  2.0 * look.x - 1.0, 2.0 * look.y, look.z, square(look.w));
 }
 

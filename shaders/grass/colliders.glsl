@@ -27,6 +27,18 @@ UNIFORMS(Colliders) {
     TrailPoints points;
 } colliders;
 
+bool within_trail_bounds(Trail trail, vec2 offset, float margin_m) {
+    return clamp(offset, trail.bounds.xy - margin_m, trail.bounds.zw + margin_m) == offset;
+}
+
+bool near_trail(vec2 offset, float margin_m) {
+    bool near = false;
+    for (uint i = 0u; i < colliders.count; i++) {
+        near = near || within_trail_bounds(colliders.trails[i], offset, margin_m);
+    }
+    return near;
+}
+
 // How far a straight blade must lean away from a sphere to touch it only, in radians.
 float clearing_angle(float distance, float height, float radius, float length_m) {
     const float FLATTEST = 1.45;
@@ -44,7 +56,7 @@ vec2 push_at(vec2 offset, float length_m) {
     float strongest = 0.0;
     for (uint i = 0u; i < colliders.count; i++) {
         Trail trail = colliders.trails[i];
-        if (clamp(offset, trail.bounds.xy, trail.bounds.zw) != offset) {
+        if (!within_trail_bounds(trail, offset, 0.0)) {
             continue;
         }
         for (uint k = trail.first; k < trail.last; k++) {

@@ -16,7 +16,7 @@ const uint PETALS = 11;
 const float GOLDEN_ANGLE_TURNS = 0.381966;
 
 float head_detail(Stand stand, float px_per_m) {
-    float size_px = stand.head_length_m * px_per_m * 0.35 / grass.tolerance_px;
+    float size_px = stand.head_length_m * px_per_m * inversesqrt(2.0 * grass.tolerance_px);
     return stand.head == FLOWER ? ramp(4.0, 8.0, size_px) : ramp(11.0, 22.0, size_px);
 }
 
@@ -127,6 +127,27 @@ Ribbon flag_leaf(Stand stand, Blade blade, uint index, vec3 random) {
     Curve curve = Curve(point_along(blade.curve, t), half_m * lower, half_m * (lower + upper));
     return Ribbon(curve, 3.0 * stand.width_m * blade.widening, LANCE, LEAF, across_facing(turns),
                   5.0 * (random.x - 0.5));
+}
+
+// Without building the piece, since a stem has dozens.
+Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
+    const float FLAG_LEAF_TOP = 0.85;
+    float width_m = stand.width_m * blade.widening;
+    if (piece == STALK_PIECE) {
+        float bend_m = length(blade.curve.tip - 2.0 * blade.curve.control) + 3.0 * width_m;
+        uint segments = segments_for(bend_m * square(1.0 - blade.buried), px_per_m, 1u);
+        bool folded = stand.head == NO_HEAD && keel_depth(width_m, px_per_m) > 0.0;
+        return Cut(blade.buried, blade.buried < 1.0 ? segments : 0u, folded ? 2u : 1u);
+    }
+    if (piece == CORE_PIECE) {
+        return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m, 2u), 1u);
+    }
+    if (piece < first_fine_piece(stand.head)) {
+        uint segments = segments_for(0.15 * stand.length_m, px_per_m, 1u);
+        return Cut(0.0, blade.buried < FLAG_LEAF_TOP ? segments : 0u, 1u);
+    }
+    float bend = stand.head == PANICLE ? 0.03 : stand.head == FLOWER ? 0.5 : 0.1;
+    return Cut(0.0, segments_for(bend * stand.head_length_m, px_per_m, 2u), 1u);
 }
 
 Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {

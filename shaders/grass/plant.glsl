@@ -4,6 +4,7 @@
 #define GRASS_PLANT
 
 #include "grass/bend.glsl"
+#include "grass/burial.glsl"
 #include "grass/cells.glsl"
 #include "grass/colliders.glsl"
 #include "grass/sward.glsl"
@@ -103,6 +104,8 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
     blade.curve.root = root;
 
     canopy = canopy_at(site);
+    float presence = blade_presence(stand.thinning, length(root));
+    blade.buried = buried_share(blade.curve, site, canopy, slope, grass.hidden_depth / presence);
     canopy.height_m.x *= mix(1.0, clump_height(stand, clump), 0.4);
     canopy.height_m *= cos(length(push));
     return true;

@@ -25,33 +25,9 @@ float outline(uint shape, float t) {
     case TRIANGLE: return 1.0 - t;
     case QUADRATIC: return 1.0 - t * t;
     case TRIANGLE_TIP: return min(3.0 * (1.0 - t), 1.0);
-    case SPINDLE: return 2.6 * sqrt(t) * (1.0 - t);
+    case SPINDLE: return 2.6 * t * (1.0 - t) * (2.0 - t);
     default: return (0.55 + 1.45 * t) * (1.0 - t * t);
     }
-}
-
-// Few segments cut the outline's corners. This is the widening that restores its area.
-float outline_compensation(uint shape, uint segments) {
-    float coarse = 1.0 / float(segments * segments);
-    switch (shape) {
-    case QUADRATIC: return 1.0 / (1.0 - 0.25 * coarse);
-    case TRIANGLE_TIP: return segments < 3u ? 1.0 / (1.0 - 0.4 * coarse) : 1.0;
-    case SPINDLE: return 1.0 / (1.0 - 1.35 * coarse);
-    case LANCE: return 1.0 / (1.0 - 0.623 * coarse);
-    default: return 1.0;
-    }
-}
-
-// Enough that the ribbon strays from its curve and outline by no more than the tolerance.
-uint segment_count(Ribbon ribbon, float px_per_m) {
-    float bend_m = length(ribbon.curve.tip - 2.0 * ribbon.curve.control) + 3.0 * ribbon.width_m;
-    float count = ceil(sqrt(bend_m * px_per_m / (4.0 * grass.tolerance_px)));
-    return clamp(uint(count), ribbon.shape == SPINDLE ? 2u : 1u, MAX_SEGMENTS);
-}
-
-// The fold is geometry only where it can be seen, and deepens from nothing.
-float keel_depth(Ribbon ribbon, float px_per_m) {
-    return ribbon.part == LEAF ? KEEL * ramp(6.0, 12.0, ribbon.width_m * px_per_m) : 0.0;
 }
 
 // Unit vectors across the ribbon and out of its face.
@@ -66,33 +42,47 @@ mat2x3 frame_along(Ribbon ribbon, float t, vec3 to_viewer) {
     return mat2x3(turn.x * side + turn.y * face, turn.x * face - turn.y * side);
 }
 
-// How a ribbon is cut into quads for one viewer.
-struct Mesh {
+// How a ribbon is cut into quads. A folded one has a strip of them on each side of its midrib.
+struct Cut {
+    float start;  // the curve's parameter where drawing begins
     uint segments;
-    float half_width_m;
-    float keel;
-    vec3 to_viewer;
+    uint strips;
 };
 
-Mesh mesh_of(Ribbon ribbon, float px_per_m, vec3 to_viewer) {
-    uint segments = segment_count(ribbon, px_per_m);
-    return Mesh(segments, 0.5 * ribbon.width_m * outline_compensation(ribbon.shape, segments),
-                keel_depth(ribbon, px_per_m), to_viewer);
+// The fold is geometry only where it can be seen, and deepens from nothing.
+float keel_depth(float width_m, float px_per_m) {
+    return KEEL * ramp(7.0, 14.0, width_m * px_per_m);
 }
 
-// A flat ribbon is one strip of quads; a folded one has a strip on each side of its midrib.
-uint strip_count(Mesh mesh) {
-    return mesh.keel > 0.0 ? 2u : 1u;
+// Enough segments that a ribbon strays from its curve and outline by no more than the tolerance.
+// `bend_m` is the length of the curve's second difference.
+uint segments_for(float bend_m, float px_per_m, uint fewest) {
+    return clamp(uint(ceil(sqrt(bend_m * px_per_m / (4.0 * grass.tolerance_px)))), fewest, MAX_SEGMENTS);
 }
 
-// The left and right ends of a strip's joint.
-mat2x3 joint_ends(Ribbon ribbon, Mesh mesh, uint strip, uint joint) {
-    float t = float(joint) / float(mesh.segments);
-    vec3 middle = point_along(ribbon.curve, t);
-    mat2x3 frame = mesh.half_width_m * outline(ribbon.shape, t)
-                 * frame_along(ribbon, t, mesh.to_viewer);
-    vec3 edge = middle + (strip == 0u ? -frame[0] : frame[0]);
-    return mat2x3(edge, middle + (mesh.keel > 0.0 ? -mesh.keel * frame[1] : frame[0]));
+// Few segments cut the outline's corners. This widening restores its area: Simpson's rule is
+// exact for a cubic, and the trapezium rule's error falls with the square of the segments.
+float outline_compensation(uint shape, Cut cut) {
+    float ends = 0.5 * (outline(shape, cut.start) + outline(shape, 1.0));
+    float area = mix(ends, outline(shape, 0.5 + 0.5 * cut.start), 2.0 / 3.0);
+    return area / max(area - (area - ends) / float(cut.segments * cut.segments), 1e-6);
+}
+
+// The corners, in order, of a segment: `index` counts along the first strip and then the second.
+mat4x3 segment_corners(Ribbon ribbon, Cut cut, uint index, float px_per_m, vec3 to_viewer) {
+    bool second = index >= cut.segments;
+    float half_width_m = 0.5 * ribbon.width_m * outline_compensation(ribbon.shape, cut);
+    vec2 inner = cut.strips == 1u ? vec2(1.0, 0.0) : vec2(0.0, -keel_depth(ribbon.width_m, px_per_m));
+    mat4x3 corners;
+    [[unroll]] for (uint end = 0u; end < 2u; end++) {
+        uint joint = index - (second ? cut.segments : 0u) + end;
+        float t = mix(cut.start, 1.0, float(joint) / float(cut.segments));
+        vec3 middle = point_along(ribbon.curve, t);
+        mat2x3 frame = half_width_m * outline(ribbon.shape, t) * frame_along(ribbon, t, to_viewer);
+        corners[3u * end] = middle + (second ? frame[0] : -frame[0]);
+        corners[1u + end] = middle + frame * inner;
+    }
+    return corners;
 }
 
 #endif

@@ -68,6 +68,7 @@ UNIFORMS(Grass) {
     Stand stands[MAX_STANDS];
     uint count;
     float tolerance_px;
+    float hidden_depth;  // optical; see grass/burial.glsl
 } grass;
 
 #endif

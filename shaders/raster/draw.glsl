@@ -6,8 +6,8 @@
 #include "raster/scanline.glsl"
 
 // The most work, in rows plus samples, that one thread and one workgroup take on.
-const float THREAD_WORK = 160.0;
-const float GROUP_WORK = 16384.0;
+const float THREAD_WORK = 80.0;
+const float GROUP_WORK = 4096.0;
 const float MAX_SHARES = 256.0;
 const uint CLIPPED_SHARES = 8;
 
@@ -16,7 +16,7 @@ const float GUARD_BAND_PX = 16384.0;
 
 // One workgroup's share of a large primitive.
 struct Share {
-    vec4 corners[4];
+    vec4 corners[4];  // in clip space if `clipped`, else as to_raster() gives them
     uint primitive;
     uint index;
     uint count;
@@ -82,7 +82,8 @@ void draw_quad(Corner a, Corner b, Corner c, Corner d, uint primitive) {
     }
     uint count = clipped ? CLIPPED_SHARES : uint(min(ceil(work / GROUP_WORK), MAX_SHARES));
     uint first = reserve(large.state, count);
-    vec4 corners[4] = vec4[](a.clip, b.clip, c.clip, d.clip);
+    vec4 corners[4] = clipped ? vec4[](a.clip, b.clip, c.clip, d.clip)
+                              : vec4[](a.raster.xyzz, b.raster.xyzz, c.raster.xyzz, d.raster.xyzz);
     for (uint index = 0u; index < count && first + index < large.capacity; index++) {
         large.items.at[first + index] = Share(corners, primitive, index, count, uint(clipped));
     }

@@ -2,7 +2,7 @@
 // Reads the queue of large and clipped primitives; fills each with a workgroup, a row a thread.
 #include "lib/kernel.glsl"
 
-const uint THREADS = 64;
+const uint THREADS = 32;
 layout(local_size_x = THREADS) in;
 
 #include "raster/draw.glsl"
@@ -46,9 +46,9 @@ Polygon clip_polygon(Polygon whole, int plane) {
     return kept;
 }
 
-void fill_share(Share share, vec4 a, vec4 b, vec4 c, vec4 d) {
-    fill_quad(to_raster(a), to_raster(b), to_raster(c), to_raster(d), share.primitive,
-              int(share.index * THREADS + gl_LocalInvocationIndex), int(share.count * THREADS));
+void fill_share(Share share, vec3 a, vec3 b, vec3 c, vec3 d) {
+    fill_quad(a, b, c, d, share.primitive, int(share.index * THREADS + gl_LocalInvocationIndex),
+              int(share.count * THREADS));
 }
 
 void fill_clipped(Share share) {
@@ -61,8 +61,8 @@ void fill_clipped(Share share) {
         polygon = clip_polygon(polygon, plane);
     }
     for (int i = 2; i < polygon.count; i++) {
-        vec4 last = polygon.corners[i];
-        fill_share(share, polygon.corners[0], polygon.corners[i - 1], last, last);
+        vec3 last = to_raster(polygon.corners[i]);
+        fill_share(share, to_raster(polygon.corners[0]), to_raster(polygon.corners[i - 1]), last, last);
     }
 }
 
@@ -73,8 +73,8 @@ void main() {
         if (share.clipped != 0u) {
             fill_clipped(share);
         } else {
-            fill_share(share, share.corners[0], share.corners[1], share.corners[2],
-                       share.corners[3]);
+            fill_share(share, share.corners[0].xyz, share.corners[1].xyz, share.corners[2].xyz,
+                       share.corners[3].xyz);
         }
     }
 }

@@ -1,7 +1,7 @@
 // Fills a quadrilateral, one row of samples at a time. A triangle repeats its last corner.
 //
 // Edges include their top and left and exclude their bottom and right, and each is evaluated
-// from its top whichever way it is given. So neighbours agree to the bit: no gap, no overlap.
+// from its top whichever way it is given. So neighbours agree to the bit, and leave no gap.
 #ifndef RASTER_SCANLINE
 #define RASTER_SCANLINE
 
@@ -18,22 +18,40 @@ vec3 to_raster(vec4 clip) {
 struct Edge {
     float top;
     float bottom;
-    vec2 start;  // column and depth at the top
-    vec2 slope;  // their change for each row
+    float column;  // at the top
+    float slope;
 };
 
 Edge edge_between(vec3 a, vec3 b) {
-    vec3 top = a.y <= b.y ? a : b;
-    vec3 bottom = a.y <= b.y ? b : a;
-    precise vec2 slope = (bottom.xz - top.xz) * (1.0 / max(bottom.y - top.y, 1e-20));
-    return Edge(top.y, bottom.y, top.xz, slope);
+    vec2 top = a.y <= b.y ? a.xy : b.xy;
+    vec2 bottom = a.y <= b.y ? b.xy : a.xy;
+    precise float slope = (bottom.x - top.x) * (1.0 / max(bottom.y - top.y, 1e-20));
+    return Edge(top.y, bottom.y, top.x, slope);
 }
 
-void widen_span(Edge edge, float row, inout vec2 left, inout vec2 right) {
-    precise vec2 crossing = fma(vec2(row - edge.top), edge.slope, edge.start);
-    bool crosses = row >= edge.top && row < edge.bottom;
-    left = crosses && crossing.x < left.x ? crossing : left;
-    right = crosses && crossing.x > right.x ? crossing : right;
+void widen_span(Edge edge, float row, inout vec2 span) {
+    precise float column = fma(row - edge.top, edge.slope, edge.column);
+    if (row >= edge.top && row < edge.bottom) {
+        span = vec2(min(span.x, column), max(span.y, column));
+    }
+}
+
+// The plane through a quad's middle that holds both its diagonals. Depths are kept within those
+// of the corners, since a sliver or a twisted quad has no plane to speak of.
+struct DepthPlane {
+    vec3 origin;
+    vec2 gradient;
+    vec2 range;
+};
+
+DepthPlane depth_plane(vec3 a, vec3 b, vec3 c, vec3 d) {
+    precise vec3 origin = 0.25 * ((a + b) + (c + d));
+    precise vec3 one = c - a;
+    precise vec3 other = d - b;
+    precise vec3 normal = one.yzx * other.zxy - one.zxy * other.yzx;
+    precise vec2 gradient = abs(normal.z) > 1e-12 ? normal.xy * (-1.0 / normal.z) : vec2(0.0);
+    vec2 range = vec2(min(min(a.z, b.z), min(c.z, d.z)), max(max(a.z, b.z), max(c.z, d.z)));
+    return DepthPlane(origin, gradient, max(range, 1e-20));
 }
 
 // The first sample row of the tile that a quad may cover, and the one after the last.
@@ -43,21 +61,24 @@ ivec2 row_range(vec3 a, vec3 b, vec3 c, vec3 d) {
     return ivec2(ceil(clamp(rows, tile_top, tile_top + float(view.tile_size.y * int(SAMPLES)))));
 }
 
-void fill_span(int row, vec2 left, vec2 right, uint primitive) {
+void fill_span(int row, vec2 span, DepthPlane plane, uint primitive) {
     uint index = uint(row) % SAMPLES;
     float offset = sample_offset(index).x;
     float tile_left = float(view.tile_origin.x);
-    float column = max(ceil(left.x - offset), tile_left);
-    float end = min(ceil(right.x - offset), tile_left + float(view.tile_size.x));
+    float column = max(ceil(span.x - offset), tile_left);
+    float end = min(span.y - offset, tile_left + float(view.tile_size.x));
     if (column >= end) {
         return;
     }
-    precise float slope = (right.y - left.y) / (right.x - left.x);
+    precise float at_origin = fma(float(row) - plane.origin.y, plane.gradient.y, plane.origin.z);
+    precise float shift = offset - plane.origin.x;
     uint slot = first_key_of(ivec2(column, uint(row) / SAMPLES)) + index;
-    for (; column < end; column += 1.0, slot += SAMPLES) {
-        precise float depth = fma(column + offset - left.x, slope, left.y);
-        atomicMax(view.keys.at[slot], make_key(max(depth, 1e-20), primitive));
-    }
+    do {
+        precise float depth = fma(column + shift, plane.gradient.x, at_origin);
+        atomicMax(view.keys.at[slot], make_key(clamp(depth, plane.range.x, plane.range.y), primitive));
+        column += 1.0;
+        slot += SAMPLES;
+    } while (column < end);
 }
 
 // Threads that share a quad each take every `row_step`th row, from `row_skip` on.
@@ -66,15 +87,15 @@ void fill_quad(vec3 a, vec3 b, vec3 c, vec3 d, uint primitive, int row_skip, int
     Edge bc = edge_between(b, c);
     Edge cd = edge_between(c, d);
     Edge da = edge_between(d, a);
+    DepthPlane plane = depth_plane(a, b, c, d);
     ivec2 rows = row_range(a, b, c, d);
-    for (int row = rows.x + row_skip; row < rows.y; row += row_step) {
-        vec2 left = vec2(FAR_AWAY);
-        vec2 right = vec2(-FAR_AWAY);
-        widen_span(ab, float(row), left, right);
-        widen_span(bc, float(row), left, right);
-        widen_span(cd, float(row), left, right);
-        widen_span(da, float(row), left, right);
-        fill_span(row, left, right, primitive);
+    [[dont_unroll]] for (int row = rows.x + row_skip; row < rows.y; row += row_step) {
+        vec2 span = vec2(FAR_AWAY, -FAR_AWAY);
+        widen_span(ab, float(row), span);
+        widen_span(bc, float(row), span);
+        widen_span(cd, float(row), span);
+        widen_span(da, float(row), span);
+        fill_span(row, span, plane, primitive);
     }
 }
 

@@ -1,12 +1,13 @@
 """Grass: blades grown afresh for every frame, and their shadows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu
 from offline_render.passes.blocks import Block
-from offline_render.passes.grass.crop import Crop, Season, grow
+from offline_render.passes.grass.crop import Crop, Season, draw_crops, grow
 from offline_render.passes.grass.shadow import Cascade, fit_cascades
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import DETAILS
@@ -26,7 +27,8 @@ class Growth:
 
     gpu: Gpu
     crops: list[Crop]
-    drawing: Block
+    seen: Block
+    culling: Block
     shading: Block
     counts: Buffer
 
@@ -39,10 +41,9 @@ class Growth:
         """Rasterise it for the camera, less what the canvas already hides."""
         if not self.crops:
             return
-        arguments = {**self.drawing, "viewer": (0, 0, 0, 1), "counting": canvas.view.index == 0}
-        arguments |= {"occluded": True, "occluders": canvas.occluders()}
-        for crop in self.crops:
-            crop.draw(canvas, arguments)
+        culling = {**self.culling, "counting": canvas.view.index == 0, "for_camera": True}
+        culling |= {"occluders": canvas.occluders(), "finest_px_per_m": math.inf}
+        draw_crops(self.gpu, canvas, self.crops, self.seen, culling, viewer=(0, 0, 0, 1))
 
 
 class Meadow:
@@ -71,9 +72,9 @@ class Meadow:
         """Grow the frame's blades and draw their shadows."""
         gpu, detail = self._gpu, self.detail
         stands = [stand.at(moment, detail) for stand in self.stands]
-        grass = {"stands": stands, "count": len(stands), "tolerance_px": detail.tolerance_px}
+        grass = {"stands": stands, "count": len(stands), **vars(detail)}
         seen = {"eye": moment.eye.block, "grass": grass}
-        drawing = {**seen, "culling": detail.culling, "tally": self._counts}
+        culling = {"culling": detail.culling, "tally": self._counts}
         crops: list[Crop] = []
         with gpu.timed("grass"):
             gpu.fill(self._counts, 0)
@@ -90,13 +91,12 @@ class Meadow:
                 crops.append(grow(gpu, queues, season, index, stand, first_number))
 
         maps = []
-        casting = {**drawing, "viewer": (*moment.sun, 0), "counting": False}
-        casting |= {"occluded": False, "occluders": None}
+        casting = {**culling, "counting": False, "for_camera": False, "occluders": None}
         with gpu.timed("shadows"):
             for index, cascade in enumerate(cascades):
                 canvas = Canvas(gpu, queues, cascade.view, f"cascade {index}")
-                for crop in crops:
-                    crop.draw(canvas, casting)
+                casting["finest_px_per_m"] = cascade.px_per_m
+                draw_crops(gpu, canvas, crops, seen, casting, viewer=(*moment.sun, 0))
                 maps.append({**canvas.arguments["view"], **vars(cascade)})
         growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
-        return Growth(gpu, crops, drawing, {"grass": grass, "growth": growth}, self._counts)
+        return Growth(gpu, crops, seen, culling, {"grass": grass, "growth": growth}, self._counts)

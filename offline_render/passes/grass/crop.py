@@ -46,19 +46,36 @@ class Crop:
         """The primitive number after its last."""
         return self.first_number + (self.cells.capacity * BLADES_PER_CELL << self.piece_bits)
 
-    def draw(self, canvas: Canvas, arguments: Block) -> None:
-        """Rasterise it."""
-        canvas.draw(
-            "grass/draw",
-            Indirect(self.cells.state),
-            HEAD=self.head,
-            stand_index=self.index,
-            capacity=self.cells.capacity,
-            state=self.cells.state,
-            crop=self,
-            planted=self.planted,
-            **arguments,
-        )
+
+def draw_crops(
+    gpu: Gpu,
+    canvas: Canvas,
+    crops: list[Crop],
+    seen: Block,
+    culling: Block,
+    viewer: tuple[float, ...],
+) -> None:
+    """Rasterise them. `seen` holds the eye and grass blocks, and `culling` grass/cull's options."""
+    with canvas.drawing() as large:
+        for crop in crops:
+            queue = canvas.queues.open("segments", gpu.stride("grass/draw", "harvest.segments"))
+            harvest = {
+                "stand_index": crop.index,
+                "crop": crop,
+                "segments": queue.items,
+                **vars(queue),
+            }
+            common = {"HEAD": crop.head, "harvest": harvest, **seen, **canvas.arguments}
+            gpu.run(
+                "grass/cull",
+                Indirect(crop.cells.state),
+                capacity=crop.cells.capacity,
+                state=crop.cells.state,
+                planted=crop.planted,
+                **culling,
+                **common,
+            )
+            gpu.run("grass/draw", canvas.queue_threads, viewer=viewer, large=large, **common)
 
 
 def grow(

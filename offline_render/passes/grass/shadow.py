@@ -27,6 +27,7 @@ class Cascade:
 
     view: View
     range_m: float
+    px_per_m: float  # the detail that blades are drawn with
     bias: float  # in units of depth
 
 
@@ -86,5 +87,6 @@ def _cascade(
     return Cascade(
         View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1),
         range_m,
+        0.5 / texel_m,
         _BIAS_TEXELS * texel_m * scale[2],
     )

@@ -43,7 +43,7 @@ _OUTLINE_AREAS: dict[Shape, float] = {
     "quadratic": 0.667,
     "triangle-tip": 0.833,
 }
-_SPINDLE_AREA = 0.693
+_SPINDLE_AREA = 0.65
 _MEAN_LEAF_LENGTH = 0.9  # times the layer's height
 _ROUND_AREA = 1.8  # a cylinder hides as much as a flat leaf this many times as wide
 _LONGEST_LEAF, _LONGEST_STEM = 2.3, 1.6  # times their typical lengths

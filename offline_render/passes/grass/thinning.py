@@ -23,6 +23,7 @@ class Detail:
 
     width_px: float  # thinning keeps blades about this wide
     tolerance_px: float  # how far their segments may stray from the curve
+    hidden_depth: float  # the optical depth of grass behind which no more is drawn
     cascades: int
     sparse_height_px: float = 6.0  # blades shorter than this thin faster
     last_height_px: float = 2.0  # and at this the ground's material has taken over
@@ -30,10 +31,10 @@ class Detail:
 
 
 DETAILS: dict[Quality, Detail] = {
-    "draft": Detail(1.0, 0.7, 0),
-    "standard": Detail(0.6, 0.35, 3),
-    "high": Detail(0.35, 0.2, 3),
-    "ultra": Detail(0.2, 0.1, 3),
+    "draft": Detail(1.0, 0.7, 3.5, 0),
+    "standard": Detail(0.6, 0.5, 4.5, 3),
+    "high": Detail(0.35, 0.25, 6.0, 3),
+    "ultra": Detail(0.2, 0.1, 8.0, 3),
 }
 
 

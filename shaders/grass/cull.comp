@@ -1,0 +1,102 @@
+#version 460
+// Reads a stand's blades; culls them by cell and one by one, and queues the segments of the rest.
+#include "lib/kernel.glsl"
+#include "grass/segments.glsl"
+#include "grass/thinning.glsl"
+#include "lib/eye.glsl"
+#include "raster/occlusion.glsl"
+
+layout(local_size_x = BLADES_PER_CELL) in;
+
+UNIFORMS(Parameters) {
+    uint capacity;
+    QueueStates state;
+    PlantedCells planted;
+    uint culling;
+    uint for_camera;        // else for a shadow map
+    float finest_px_per_m;  // that this view can show
+    Floats occluders;
+    uint counting;
+    Uints tally;  // of the blades drawn, and their triangles
+};
+
+bool box_is_culled(vec3 centre, vec3 half_size) {
+    return culling != 0u && (box_misses_tile(centre, half_size)
+                             || for_camera != 0u && box_is_hidden(occluders, centre, half_size));
+}
+
+bool blade_is_culled(Stand stand, Blade blade) {
+    Curve curve = blade.curve;
+    vec3 low = min(min(curve.control, curve.tip), 0.0);
+    vec3 high = max(max(curve.control, curve.tip), 0.0);
+    float margin_m = 1.5 * blade.widening * max(stand.width_m, stand.head_width_m);
+    if (HEAD != NO_HEAD) {
+        margin_m += max(2.2 * stand.head_length_m, 0.3 * length(curve.tip));
+    }
+    return box_is_culled(curve.root + 0.5 * (low + high), 0.5 * (high - low) + margin_m);
+}
+
+// A leaf that shows only its edge, from end to end, would cover next to no sample.
+bool is_edge_on(Ribbon leaf, float px_per_m) {
+    const float THINNEST_PX = 0.03;
+    vec3 sight = normalize(leaf.curve.root);
+    float most = 0.0;
+    [[unroll]] for (float t = 0.1; t < 1.0; t += 0.4) {
+        most = max(most, abs(dot(frame_along(leaf, t, sight)[1], sight)));
+    }
+    return most * leaf.width_m * px_per_m < THINNEST_PX;
+}
+
+// A blade that spans tiles counts in the one nearest its tip.
+void count_blade(Blade blade, uint quads) {
+    vec4 tip = project(point_along(blade.curve, 1.0));
+    vec2 pixel = clamp(tip.xy / max(tip.w, 1e-6), vec2(0.0), vec2(view.image_size - 1));
+    bool here = all(lessThan(uvec2(ivec2(pixel) - view.tile_origin), uvec2(view.tile_size)));
+    uvec2 counts = subgroupAdd(here ? uvec2(1u, 2u * quads) : uvec2(0u));
+    if (subgroupElect()) {
+        atomicAdd(tally.at[0], counts.x);
+        atomicAdd(tally.at[1], counts.y);
+    }
+}
+
+void main() {
+    uint slot = group_index();
+    if (slot >= min(state.at[0].demand, capacity)) {
+        return;
+    }
+    Planted cell = planted.at[within_capacity(slot, capacity)];
+    if (gl_LocalInvocationIndex >= cell.count || box_is_culled(cell.centre, cell.half_size)) {
+        return;
+    }
+    Stand stand = harvested_stand();
+    uint index = slot * BLADES_PER_CELL + gl_LocalInvocationIndex;
+    Blade blade = unpack_blade(harvest.crop.blades.at[index], stand.reach_m);
+    blade.buried = for_camera != 0u ? blade.buried : 0.0;
+    float px_per_m = blade_px_per_m(blade, eye.focal_px);
+    if (blade.widening == 0.0 || HEAD == NO_HEAD && blade.buried == 1.0
+        || blade_is_culled(stand, blade)
+        || HEAD == NO_HEAD && for_camera != 0u && is_edge_on(piece_of(stand, blade, 0u, 0.0), px_per_m)) {
+        return;
+    }
+
+    uint pieces = piece_count(stand, px_per_m);
+    float shown_px_per_m = min(px_per_m, finest_px_per_m);
+    uint coarse = min(pieces, first_fine_piece(HEAD));
+    Cut fine = cut_of(stand, blade, first_fine_piece(HEAD), shown_px_per_m);
+    uint quads = (pieces - coarse) * fine.segments;
+    for (uint piece = 0u; piece < coarse; piece++) {
+        Cut cut = cut_of(stand, blade, piece, shown_px_per_m);
+        quads += cut.segments * cut.strips;
+    }
+    uint item = reserve(harvest.state, quads);
+    for (uint piece = 0u; piece < pieces && item < harvest.capacity; piece++) {
+        Cut cut = piece < coarse ? cut_of(stand, blade, piece, shown_px_per_m) : fine;
+        uint number = (index << harvest.crop.piece_bits) + piece;
+        for (uint i = 0u; i < cut.segments * cut.strips && item < harvest.capacity; i++) {
+            harvest.segments.at[item++] = pack_segment(Segment(number, cut, i));
+        }
+    }
+    if (counting != 0u) {
+        count_blade(blade, quads);
+    }
+}
