@@ -4,7 +4,6 @@
 #define GRASS_BURIAL
 
 #include "grass/blade.glsl"
-#include "grass/colliders.glsl"
 #include "grass/sward.glsl"
 #include "terrain/ground.glsl"
 
@@ -21,14 +20,15 @@ float buried_height(Canopy canopy, float extinction, float optical_depth) {
 
 // The share of the curve's parameter that is hidden. The grass that hides it stands nearer the
 // camera, so the canopy is looked at there too, and a field's edge or a trail keeps its stalks.
-float buried_share(Curve curve, Site site, Canopy canopy, vec2 slope, float optical_depth) {
+float buried_share(Curve curve, Site site, Canopy canopy, vec2 slope, float clearance_m,
+                   float optical_depth) {
     const float LEAST_SINE = 0.04;
     float distance = length(curve.root);
     float sine = max(-dot(slope_normal(slope), curve.root) / distance, 0.0) + LEAST_SINE;
     float extinction = 0.5 / sine;
     float path_m = 0.5 * max(canopy.height_m.x, canopy.height_m.y) / sine;
-    if ((canopy.area.x + canopy.area.y) * extinction <= optical_depth || distance < 2.0 * path_m
-        || near_trail(site.offset, 2.0 * path_m)) {
+    if ((canopy.area.x + canopy.area.y) * extinction <= optical_depth
+        || min(distance, clearance_m) < 2.0 * path_m) {
         return 0.0;
     }
     vec2 nearer = site.offset * (1.0 - path_m / distance);

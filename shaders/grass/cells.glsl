@@ -8,7 +8,7 @@
 #include "terrain/ground.glsl"
 
 UNIFORMS(Plot) {
-    Stand stand;
+    uint stand_index;
     vec2 corners[MAX_LEVELS];  // of each level's first cell, from the camera
 } plot;
 
@@ -24,7 +24,7 @@ struct CellBox {
 
 // At the camera's own height, so no further from it than the cell is.
 CellBox cell_square(Cell cell) {
-    float side_m = plot.stand.thinning.cell_m * exp2(float(cell.level));
+    float side_m = grass.stands[plot.stand_index].thinning.cell_m * exp2(float(cell.level));
     vec2 corner = plot.corners[cell.level] + vec2(cell.at - windows.first_cell[cell.level]) * side_m;
     return CellBox(corner, side_m, vec3(corner + 0.5 * side_m, 0.0),
                    vec3(0.5 * side_m + CLUMP_PULL_M));
@@ -40,7 +40,7 @@ CellBox cell_box(Cell cell) {
 
 // Grown to hold the blades too, which may hang down a slope and be widened by thinning.
 CellBox around_blades(CellBox box) {
-    Stand stand = plot.stand;
+    Stand stand = grass.stands[plot.stand_index];
     float farthest = length(abs(box.centre) + box.half_size);
     float widest_m = max(3.0 * stand.width_m, stand.head_width_m)
                    / min(rank_limit(stand.thinning, min(farthest, stand.thinning.range_m)), 1.0);
@@ -51,7 +51,7 @@ CellBox around_blades(CellBox box) {
 }
 
 uint blades_drawn_in(Cell cell, CellBox box) {
-    return blades_drawn(plot.stand.thinning, cell.level, distance_to_box(box.centre, box.half_size));
+    return blades_drawn(grass.stands[plot.stand_index].thinning, cell.level, distance_to_box(box.centre, box.half_size));
 }
 
 #endif

@@ -27,18 +27,6 @@ UNIFORMS(Colliders) {
     TrailPoints points;
 } colliders;
 
-bool within_trail_bounds(Trail trail, vec2 offset, float margin_m) {
-    return clamp(offset, trail.bounds.xy - margin_m, trail.bounds.zw + margin_m) == offset;
-}
-
-bool near_trail(vec2 offset, float margin_m) {
-    bool near = false;
-    for (uint i = 0u; i < colliders.count; i++) {
-        near = near || within_trail_bounds(colliders.trails[i], offset, margin_m);
-    }
-    return near;
-}
-
 // How far a straight blade must lean away from a sphere to touch it only, in radians.
 float clearing_angle(float distance, float height, float radius, float length_m) {
     const float FLATTEST = 1.45;
@@ -51,15 +39,16 @@ float clearing_angle(float distance, float height, float radius, float length_m)
 }
 
 // The direction in which a blade is pushed, times the angle by which it is.
-vec2 push_at(vec2 offset, float length_m) {
+// `clearance_m` is how far away the nearest trail may be.
+vec2 push_at(vec2 offset, float length_m, out float clearance_m) {
+    clearance_m = FAR_AWAY;
     vec2 heading = vec2(0.0);
     float strongest = 0.0;
     for (uint i = 0u; i < colliders.count; i++) {
         Trail trail = colliders.trails[i];
-        if (!within_trail_bounds(trail, offset, 0.0)) {
-            continue;
-        }
-        for (uint k = trail.first; k < trail.last; k++) {
+        float outside_m = distance(clamp(offset, trail.bounds.xy, trail.bounds.zw), offset);
+        clearance_m = min(clearance_m, outside_m);
+        for (uint k = trail.first; k < trail.last && outside_m == 0.0; k++) {
             TrailPoint from = colliders.points.at[k];
             TrailPoint to = colliders.points.at[k + 1u];
             vec2 stride = to.joined * (to.centre.xy - from.centre.xy);

@@ -30,7 +30,7 @@ void main() {
     Canopy canopy;
     uint number = slot * BLADES_PER_CELL + index;
     if (plant(cell, cell_square(cell), index, sun, blade, canopy)) {
-        crop.blades.at[number] = pack_blade(blade, plot.stand.reach_m);
+        crop.blades.at[number] = pack_blade(blade, grass.stands[plot.stand_index].reach_m);
         crop.canopies.at[number] = pack_canopy(canopy);
     } else {
         crop.blades.at[number].form = 0u;

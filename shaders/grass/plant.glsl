@@ -66,7 +66,7 @@ Posture posture_of(Stand stand, Sward sward, Clump clump, bool dry, inout uvec3 
 
 // False if the blade does not grow, or is thinned away.
 bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Canopy canopy) {
-    Stand stand = plot.stand;
+    Stand stand = grass.stands[plot.stand_index];
     uint seed = noise.seed + stand.salt;
     uvec3 stream = hash3(cell.at, seed) + uvec3(index, cell.level, 0u);
     vec3 place = next_random(stream);
@@ -98,14 +98,16 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
     blade.sun_height = dot(slope_normal(slope), sun);
 
     Posture posture = posture_of(stand, sward, clump, blade.dry, stream);
-    vec2 push = push_at(offset, posture.length_m);
+    float clearance_m;
+    vec2 push = push_at(offset, posture.length_m, clearance_m);
     blade.facing = atan(posture.facing.y, posture.facing.x) / TAU;
     blade.curve = bent_curve(posture, wind_at(offset, lag_s(posture), 0.0), push, slope);
     blade.curve.root = root;
 
     canopy = canopy_at(site);
     float presence = blade_presence(stand.thinning, length(root));
-    blade.buried = buried_share(blade.curve, site, canopy, slope, grass.hidden_depth / presence);
+    blade.buried = buried_share(blade.curve, site, canopy, slope, clearance_m,
+                                grass.hidden_depth / presence);
     canopy.height_m.x *= mix(1.0, clump_height(stand, clump), 0.4);
     canopy.height_m *= cos(length(push));
     return true;

@@ -14,7 +14,7 @@ UNIFORMS(Parameters) {
 
 bool touches_region(CellBox box) {
     const float RAGGED_EDGE_M = 1.0;
-    vec4 region = plot.stand.placement.region;
+    vec4 region = grass.stands[plot.stand_index].placement.region;
     vec2 nearest = clamp(box.centre.xy, region.xy, region.zw);
     return all(lessThan(abs(nearest - box.centre.xy), box.half_size.xy + RAGGED_EDGE_M));
 }

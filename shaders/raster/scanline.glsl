@@ -73,12 +73,10 @@ void fill_span(int row, vec2 span, DepthPlane plane, uint primitive) {
     precise float at_origin = fma(float(row) - plane.origin.y, plane.gradient.y, plane.origin.z);
     precise float shift = offset - plane.origin.x;
     uint slot = first_key_of(ivec2(column, uint(row) / SAMPLES)) + index;
-    do {
+    for (; column < end; column += 1.0, slot += SAMPLES) {
         precise float depth = fma(column + shift, plane.gradient.x, at_origin);
         atomicMax(view.keys.at[slot], make_key(clamp(depth, plane.range.x, plane.range.y), primitive));
-        column += 1.0;
-        slot += SAMPLES;
-    } while (column < end);
+    }
 }
 
 // Threads that share a quad each take every `row_step`th row, from `row_skip` on.

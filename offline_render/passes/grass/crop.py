@@ -122,8 +122,9 @@ def _select_cells(
     placed = {
         "eye": eye.block,
         "ground": season.blocks["ground"],
+        "grass": season.blocks["grass"],
         "windows": windows,
-        "plot": {"stand": block, "corners": windows["first_cell"] * sides - eye.position[:2]},
+        "plot": {"stand_index": index, "corners": windows["first_cell"] * sides - eye.position[:2]},
     }
     cells = select(
         gpu,

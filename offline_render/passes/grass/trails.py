@@ -15,10 +15,11 @@ _SHOULDER = 1.7  # times the radius; see clearing_angle() in the shader
 _JUST_BEFORE_S = 1e-6
 
 
-def trails_of(gpu: Gpu, colliders: Sequence[Collider], moment: Moment) -> Block | None:
+def trails_of(gpu: Gpu, colliders: Sequence[Collider], moment: Moment) -> Block:
     """The `colliders` block."""
     if not colliders:
-        return None
+        # Lavapipe reads the first point even so, for a thread that is not active.
+        return {"trails": [], "count": 0, "points": gpu.scratch_buffer("trails", 64)}
     trails, points, first = [], [], 0
     for collider in colliders:
         path = _path(collider, float(moment.time))
