@@ -1,0 +1,1 @@
+"""The compute rasteriser against hardware tessellation, on the same blades of grass."""
