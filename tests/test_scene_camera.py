@@ -39,7 +39,7 @@ def test_any_pose_is_a_level_rotation_towards_its_target():
 @pytest.mark.parametrize(("above_ground", "z", "rise"), [(True, 102, 0.5**0.5), (False, 2, 0)])
 def test_above_ground_lifts_each_point_by_the_ground_below_it(above_ground, z, rise):
     lens = camera(position=[0, 0, 2], look_at=[0, 10, 2], above_ground=above_ground)
-    pose = lens.pose(0, lambda x, y: 100 + y)
+    pose = lens.pose(0, lambda x, y, clearance: 100 + y)
     assert pose.position.tolist() == [0, 0, z]
     assert pose.world_from_view[2, 2] == pytest.approx(rise)
 

@@ -10,6 +10,7 @@ from offline_render.cli.progress import reporting
 from offline_render.errors import InputError
 from offline_render.output import parse_frames, preview_of, render_to_files
 from offline_render.scene import Quality, Scene, load_scene
+from offline_render.scene.sections.output import ViewName
 
 DEFAULT_FOLDER = Path("out")
 
@@ -31,6 +32,11 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--size", metavar="WxH", help="Width and height in pixels, such as 1280x720.")
 @click.option("--fps", metavar="RATE", help="Frames a second: 24, 29.97 or 30000/1001.")
 @click.option("--quality", type=click.Choice(get_args(Quality)), help="The quality preset.")
+@click.option(
+    "--view",
+    type=click.Choice(get_args(ViewName)),
+    help="Show the terrain's triangles (wireframe) or its levels of detail (lod).",
+)
 @click.option(
     "--preview",
     is_flag=True,
@@ -67,6 +73,7 @@ def command(
     size: str | None,
     fps: str | None,
     quality: str | None,
+    view: str | None,
     preview: bool,
     overrides: tuple[str, ...],
     device: str,
@@ -77,6 +84,8 @@ def command(
     """Render a scene to MP4, PNG or both."""
     with reporting(as_json=as_json) as listener:
         scene = _adjusted(load_scene(scene_file, overrides), size, fps, quality, preview=preview)
+        if view is not None:
+            scene = scene.with_values({"output.view": view})
         default = DEFAULT_FOLDER / f"{scene_file.stem}{'.preview' if preview else ''}.mp4"
         render_to_files(
             scene,

@@ -1,18 +1,22 @@
 """Where a camera stands and how it is turned, from its position and the point it looks at."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from offline_render.scene.curves import Vector
 
-Ground: TypeAlias = Callable[[float, float], float]
-"""The height of the terrain at (x, y)."""
-
 NEGLIGIBLE_M = 1e-8  # a few times float64's rounding at the edge of the world
 NUDGE_S = 1e-3
+
+
+class Ground(Protocol):
+    """The terrain, as something that moves over it follows it."""
+
+    def __call__(self, x: float, y: float, clearance_m: float = 0.0, /) -> float:
+        """Its height at (x, y), smoothed more for what keeps a greater clearance above it."""
 
 
 class Pose(NamedTuple):

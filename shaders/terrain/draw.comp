@@ -2,11 +2,12 @@
 // Reads the selected patches; tessellates each in a workgroup and draws it into the view's keys.
 #include "lib/kernel.glsl"
 
-const uint THREADS = 128;
+const int THREADS = 96;
 layout(local_size_x = THREADS) in;
 
 #include "raster/draw.glsl"
 #include "terrain/ground.glsl"
+#include "terrain/numbers.glsl"
 #include "terrain/quadtree.glsl"
 
 UNIFORMS(Parameters) {
@@ -15,19 +16,12 @@ UNIFORMS(Parameters) {
     QueueStates state;
 };
 
-const int SIDE = PATCH_CELLS + 1;
-const uint VERTICES = SIDE * SIDE;
-const uint FACES = 2 * PATCH_CELLS * PATCH_CELLS;
-const uint SEAMS = 2 * PATCH_CELLS;  // slivers that close the edges: one for every other vertex
-const uint NUMBERS_PER_PATCH = 1024;
+const int FACES = 2 * PATCH_CELLS * PATCH_CELLS;
+const int SEAMS = 2 * PATCH_CELLS;  // slivers that close the edges: one for every other vertex
 
 shared float splits[3];  // of the parent, and of its neighbours on this patch's side in x and y
-shared float heights[VERTICES];
-shared vec4 corners[VERTICES];
-
-uint slot_of(ivec2 vertex) {
-    return uint(vertex.y * SIDE + vertex.x);
-}
+shared float heights[PATCH_VERTICES];
+shared vec4 corners[PATCH_VERTICES];
 
 // A vertex on the parent's edge goes by the coarser of the two sides, so both agree on it.
 float morph_of(Cell node, ivec2 vertex) {
@@ -44,54 +38,68 @@ vec4 morphed_corner(Cell node, ivec2 vertex) {
     return project(vec3(vertex_offset(node.level, node.at * PATCH_CELLS + vertex), height));
 }
 
-// Gives a triangle's vertices; false if it is a seam that is not needed.
-bool triangle_vertices(Cell node, uint triangle, out ivec2 a, out ivec2 b, out ivec2 c) {
+// Gives a triangle's vertices, anticlockwise from above; false if it is a seam that is not needed.
+bool triangle_vertices(Cell node, int triangle, out ivec2 a, out ivec2 b, out ivec2 c) {
     if (triangle < FACES) {
-        a = ivec2(triangle / 2u % PATCH_CELLS, triangle / 2u / PATCH_CELLS);
-        b = a + (triangle % 2u == 0u ? ivec2(1, 0) : ivec2(0, 1));
-        c = a + 1;
+        a = ivec2(triangle / 2 % PATCH_CELLS, triangle / 2 / PATCH_CELLS);
+        b = a + ivec2(1, triangle % 2);
+        c = a + ivec2(1 - triangle % 2, 1);
         return true;
     }
     // Beside a coarser patch a vertex lies on that one's edge, but for rounding. This fills it.
-    uint seam = triangle - FACES;
-    b = ivec2(seam * 2u % PATCH_CELLS + 1u, seam / (PATCH_CELLS / 2) % 2u * PATCH_CELLS);
+    int seam = triangle - FACES;
+    b = ivec2(seam * 2 % PATCH_CELLS + 1, seam / (PATCH_CELLS / 2) % 2 * PATCH_CELLS);
     b = seam < PATCH_CELLS ? b : b.yx;
     a = b - (b & 1);
     c = b + (b & 1);
     return morph_of(node, b) < 0.01;
 }
 
-Corner corner_at(ivec2 vertex) {
-    return make_corner(corners[slot_of(vertex)]);
+// From above the ground, whatever faces away lies behind something that does not.
+bool faces_away(Corner a, Corner b, Corner c) {
+    vec2 one = b.raster.xy - a.raster.xy;
+    vec2 other = c.raster.xy - a.raster.xy;
+    bool projected = ((a.outside | b.outside | c.outside) & ~OUTSIDE_TILE) == 0u;
+    return projected && one.x * other.y - one.y * other.x > 0.01;
+}
+
+void draw_face(Cell node, int triangle, uint primitive) {
+    ivec2 vertices[3];
+    if (triangle_vertices(node, triangle, vertices[0], vertices[1], vertices[2])) {
+        Corner a = make_corner(corners[slot_of(vertices[0])]);
+        Corner b = make_corner(corners[slot_of(vertices[1])]);
+        Corner c = make_corner(corners[slot_of(vertices[2])]);
+        if (triangle >= FACES || !faces_away(a, b, c)) {
+            draw_triangle(a, b, c, primitive);
+        }
+    }
 }
 
 void main() {
     uint slot = group_index();
-    uint lane = gl_LocalInvocationIndex;
+    int lane = int(gl_LocalInvocationIndex);
     if (slot >= min(state.at[0].demand, capacity)) {
         return;
     }
-    Cell node = numbered_cell(patches.at[slot]);
-    if (lane < 3u) {
+    Cell node = numbered_cell(patches.at[within_capacity(slot, capacity)]);
+    // The last threads have no vertex of a small patch, so they judge its parents.
+    int judge = THREADS - 1 - lane;
+    if (judge < 3) {
         Cell parent = parent_of(node);
-        parent.at += ((node.at & 1) * 2 - 1) * ivec2(lane == 1u, lane == 2u);
-        splits[lane] = split_amount(parent);
+        parent.at += ((node.at & 1) * 2 - 1) * ivec2(judge == 1, judge == 2);
+        splits[judge] = split_amount(parent);
     }
-    [[dont_unroll]] for (uint i = lane; i < VERTICES; i += THREADS) {
-        ivec2 vertex = node.at * PATCH_CELLS + ivec2(i % SIDE, i / SIDE);
-        vec2 offset = vertex_offset(node.level, vertex);
-        heights[i] = position_at(offset, ground_height(offset)).z;
-    }
-    barrier();
-    [[dont_unroll]] for (uint i = lane; i < VERTICES; i += THREADS) {
-        corners[i] = morphed_corner(node, ivec2(i % SIDE, i / SIDE));
+    [[dont_unroll]] for (int i = lane; i < PATCH_VERTICES; i += THREADS) {
+        vec2 offset = vertex_offset(node.level, node.at * PATCH_CELLS + vertex_in(i));
+        heights[i] = position_at(offset, surface_height(offset)).z;
     }
     barrier();
-    [[dont_unroll]] for (uint triangle = lane; triangle < FACES + SEAMS; triangle += THREADS) {
-        ivec2 a, b, c;
-        if (triangle_vertices(node, triangle, a, b, c)) {
-            uint primitive = primitive_number(KIND_TERRAIN, slot * NUMBERS_PER_PATCH + triangle);
-            draw_triangle(corner_at(a), corner_at(b), corner_at(c), primitive);
-        }
+    [[dont_unroll]] for (int i = lane; i < PATCH_VERTICES; i += THREADS) {
+        corners[i] = morphed_corner(node, vertex_in(i));
+    }
+    barrier();
+    uint number = patch_number(slot, int(node.level) - int(levels.map_level));
+    [[dont_unroll]] for (int triangle = lane; triangle < FACES + SEAMS; triangle += THREADS) {
+        draw_face(node, triangle, primitive_number(KIND_TERRAIN, number));
     }
 }

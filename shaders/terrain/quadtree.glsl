@@ -1,62 +1,125 @@
 // The quadtree of terrain patches, and de Boer's rule for when a patch must be split.
 //
-// A node is judged by the 3 x 3 block around it. Those blocks nest, and a parent's error is at
-// least MORPH_RANGE times its children's. So any node can be judged without a traversal,
-// neighbours differ by one level at most, and a node has finished morphing before it splits.
+// A node's error is at least `morph_range` times that of its children and of those next to them,
+// and its distance is that of the 3 x 3 block around it, which holds all of theirs. So any node
+// can be judged without a traversal, neighbours differ by one level at most, and a node has
+// finished morphing before it splits.
 #ifndef TERRAIN_QUADTREE
 #define TERRAIN_QUADTREE
 
 #include "lib/eye.glsl"
 #include "lists/windows.glsl"
+#include "terrain/patch.glsl"
 
-const int PATCH_CELLS = 16;
+const int TABLE_BORDER = 2;  // nodes around the map. The outer ones stand for all land beyond.
 
 struct Bounds {
     float error;  // the greatest height error of the node's triangles, in metres
-    float low;
-    float high;
+    float steepest;
+    vec2 rugged;        // see terrain/relief.glsl
+    vec2 heights;       // lowest and highest
+    vec2 block_heights; // over the 3 x 3 block
 };
-BUFFER(BoundsTable, Bounds);
+BUFFER_ALIGNED(BoundsTable, Bounds, 16);
+
+// Levels finer than the map share one table, at the map's level, and scale its errors.
+UNIFORMS(Levels) {
+    BoundsTable table;
+    uint first[MAX_LEVELS];
+    ivec2 size[MAX_LEVELS];
+    vec3 error_weights[MAX_LEVELS];   // of `error` and `rugged`
+    vec2 error_limits[MAX_LEVELS];    // the planet's curve, which is added, and the most without it
+    float longest_range[MAX_LEVELS];  // keeps the numbered windows finite
+    uint map_level;     // whose vertices are the map's samples
+    vec2 unit_m;        // between the vertices of level 0
+    float morph_range;  // a node's children have their own shape this many times nearer
+    float relief_m;     // the most that relief adds or takes away
+} levels;
 
 UNIFORMS(Quadtree) {
-    BoundsTable table;                // from `map_level` up; each level has a border of one node
-    uint table_first[MAX_LEVELS];
-    ivec2 table_size[MAX_LEVELS];
-    float error_scale[MAX_LEVELS];    // below `map_level`, a share of that level's error
-    float least_error[MAX_LEVELS];    // the planet's curve
-    float longest_range[MAX_LEVELS];  // keeps the numbered windows finite
-    uint map_level;                   // whose vertices are the map's samples
-    vec2 unit_m;                      // between the vertices of level 0
     ivec2 camera_unit;
     vec2 camera_fraction;
-    float range_per_error;            // the distance at which an error of 1 m reaches the limit
-    float morph_range;                // a node starts to split this many times further away
+    float range_per_error;  // the depth at which 1 m across the view reaches the limit
+    vec3 forward;
+    float least_cosine;     // of a ray in view with `forward`
+    mat2 sway;              // see range_of()
+    float greatest_sway;
 } quadtree;
 
 // The same bits for a vertex whichever patch asks.
 vec2 vertex_offset(uint level, ivec2 vertex) {
     ivec2 units = (vertex << level) - quadtree.camera_unit;
-    precise vec2 offset = (vec2(units) - quadtree.camera_fraction) * quadtree.unit_m;
+    precise vec2 offset = (vec2(units) - quadtree.camera_fraction) * levels.unit_m;
     return offset;
 }
 
-// Over the nodes within `reach` of this one.
-Bounds bounds_around(Cell node, int reach) {
-    uint level = max(node.level, quadtree.map_level);
-    ivec2 size = quadtree.table_size[level];
-    ivec2 first = clamp(((node.at - reach) >> (level - node.level)) + 1, ivec2(0), size - 1);
-    ivec2 last = clamp(((node.at + reach) >> (level - node.level)) + 1, ivec2(0), size - 1);
-    Bounds all = Bounds(0.0, FAR_AWAY, -FAR_AWAY);
-    for (int y = first.y; y <= last.y; y++) {
-        for (int x = first.x; x <= last.x; x++) {
-            Bounds one = quadtree.table.at[quadtree.table_first[level] + y * size.x + x];
-            all = Bounds(max(all.error, one.error), min(all.low, one.low), max(all.high, one.high));
-        }
-    }
-    return all;
+Bounds bounds_of(Cell node) {
+    ivec2 size = levels.size[node.level];
+    ivec2 at = node.at >> (max(node.level, levels.map_level) - node.level);
+    at = clamp(at + TABLE_BORDER, ivec2(0), size - 1);
+    return levels.table.at[levels.first[node.level] + at.y * size.x + at.x];
 }
 
-// 0 while a node serves as it is, rising to 1 as its children take their own shape.
+// Below the map's level, a block lies in at most four entries of the table.
+Bounds block_bounds(Cell node) {
+    Bounds block = bounds_of(node);
+    if (node.level < levels.map_level) {
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            Bounds one = bounds_of(Cell(node.level, node.at + 2 * ivec2(i & 1, i >> 1) - 1));
+            block.error = max(block.error, one.error);
+            block.rugged = max(block.rugged, one.rugged);
+            block.block_heights = vec2(min(block.block_heights.x, one.heights.x),
+                                       max(block.block_heights.y, one.heights.y));
+        }
+    }
+    return block;
+}
+
+struct Box {
+    vec3 low;
+    vec3 high;
+};
+
+// From the camera, over the nodes within `reach` of this one.
+Box box_around(Cell node, int reach, vec2 heights) {
+    vec2 low = vertex_offset(node.level, (node.at - reach) * PATCH_CELLS);
+    vec2 high = vertex_offset(node.level, (node.at + reach + 1) * PATCH_CELLS);
+    vec2 far = max(-low, high);
+    vec2 near = clamp(vec2(0.0), low, high);
+    precise vec2 drops = vec2(far.x * far.x + far.y * far.y, near.x * near.x + near.y * near.y);
+    precise vec2 z = heights - eye.altitude - drops * (0.5 / eye.planet_radius);
+    return Box(vec3(low, z.x), vec3(high, z.y));
+}
+
+// Selecting and drawing must agree to the bit, so no sum is left to the compiler.
+float exact_dot(vec3 a, vec3 b) {
+    precise float sum = a.x * b.x + a.y * b.y + a.z * b.z;
+    return sum;
+}
+
+float least_along(Box box, vec3 axis) {
+    return exact_dot(axis, mix(box.high, box.low, greaterThan(axis, vec3(0.0))));
+}
+
+float furthest_along(Box box, vec2 axis) {
+    return -min(least_along(box, vec3(axis, 0.0)), least_along(box, vec3(-axis, 0.0)));
+}
+
+// A point p that rises by 1 m moves |sway p.xy| / depth^2 focal lengths on the screen, which is
+// little when it is seen from above. This is the least reciprocal of that within a box.
+float range_of(Box box) {
+    vec3 nearest = clamp(vec3(0.0), box.low, box.high);
+    precise float depth = max(least_along(box, quadtree.forward),
+                              quadtree.least_cosine * sqrt(exact_dot(nearest, nearest)));
+    vec3 sway = vec3(furthest_along(box, quadtree.sway[0]), furthest_along(box, quadtree.sway[1]),
+                     0.0);
+    precise float range = max(depth * depth / sqrt(exact_dot(sway, sway)),
+                              depth / quadtree.greatest_sway);
+    return range;
+}
+
+// 0 while a node serves as it is, rising to 1 as its children take their own shape. The morph
+// starts when the node's error reaches the limit, and outruns the growth of what is left of it.
 float split_amount(Cell node) {
     if (node.level == 0u) {
         return 0.0;
@@ -64,16 +127,13 @@ float split_amount(Cell node) {
     if (node.level >= windows.levels) {
         return 1.0;
     }
-    Bounds bounds = bounds_around(node, 1);
-    vec3 low = vec3(vertex_offset(node.level, (node.at - 1) * PATCH_CELLS), bounds.low);
-    vec3 high = vec3(vertex_offset(node.level, (node.at + 2) * PATCH_CELLS), bounds.high);
-    vec3 camera = vec3(0.0, 0.0, eye.altitude);
-    precise vec3 gap = max(max(low - camera, camera - high), 0.0);
-    precise float distance = sqrt(gap.x * gap.x + gap.y * gap.y + gap.z * gap.z);
-    precise float error = bounds.error * quadtree.error_scale[node.level]
-                        + quadtree.least_error[node.level];
-    precise float range = min(error * quadtree.range_per_error, quadtree.longest_range[node.level]);
-    precise float amount = (quadtree.morph_range - distance / range) / (quadtree.morph_range - 1.0);
+    Bounds bounds = block_bounds(node);
+    vec2 limits = levels.error_limits[node.level];
+    float own = exact_dot(vec3(bounds.error, bounds.rugged), levels.error_weights[node.level]);
+    precise float error = limits.x + min(own, limits.y);
+    precise float needed = min(error * quadtree.range_per_error, levels.longest_range[node.level]);
+    precise float spare = 1.0 - range_of(box_around(node, 1, bounds.block_heights)) / needed;
+    precise float amount = spare * levels.morph_range / (levels.morph_range - 1.0);
     return saturate(amount);
 }
 

@@ -1,22 +1,64 @@
 #version 460
-// Reads the quadtree's bounds; sets the bit of each node that is drawn as a patch.
+// Reads the quadtree's bounds and the ground; sets the bit of each node that is drawn as a patch.
 #include "lib/kernel.glsl"
+#include "terrain/ground.glsl"
 #include "terrain/quadtree.glsl"
 
 layout(local_size_x = 64) in;
 
 UNIFORMS(Parameters) {
+    Texture2D floors;  // see terrain/floors.comp
+    float floor_cells;  // of the map, in a texel of its first level
     Uints selection;
 };
 
-bool in_view(Cell node) {
-    vec2 low = vertex_offset(node.level, node.at * PATCH_CELLS);
-    vec2 high = vertex_offset(node.level, (node.at + 1) * PATCH_CELLS);
-    Bounds bounds = bounds_around(node, 0);
-    float bottom = bounds.low - curvature_drop(max(abs(low), abs(high)));
-    float top = bounds.high - curvature_drop(clamp(vec2(0.0), low, high));
-    vec3 centre = vec3(0.5 * (low + high), 0.5 * (bottom + top) - eye.altitude);
-    return box_in_view(centre, 0.5 * vec3(high - low, top - bottom), vec3(0.0));
+const int OCCLUSION_STEPS = 48;
+
+bool in_view(Box box) {
+    return box_in_view(0.5 * (box.low + box.high), 0.5 * (box.high - box.low), vec3(0.0));
+}
+
+// A table's entry can span far more than the node. Its slopes bound the node about its middle.
+Box tight_box(Cell node, Bounds bounds) {
+    Box box = box_around(node, 0, bounds.heights);
+    vec2 middle = 0.5 * (box.low.xy + box.high.xy);
+    float reach_m = distance(middle, box.low.xy) + length(0.5 / ground.texels_per_m);
+    float spread = bounds.steepest * reach_m + levels.relief_m;
+    vec2 heights = rough_ground_height(middle) + vec2(-spread, spread);
+    return box_around(node, 0, clamp(heights, bounds.heights.x, bounds.heights.y));
+}
+
+// No ground within `radius_m` lies lower; far below if that is not known.
+float floor_around(vec2 offset, float radius_m) {
+    Spot spot = spot_at(offset);
+    vec2 centre = (vec2(spot.texel) + spot.rest) / floor_cells;
+    vec2 radius = radius_m * ground.texels_per_m / floor_cells;
+    int level = max(int(ceil(log2(2.0 * max(radius.x, radius.y)))), 0);
+    ivec2 low = ivec2(floor(centre - radius)) >> level;
+    ivec2 high = ivec2(floor(centre + radius)) >> level;
+    if (any(lessThan(low, ivec2(0))) || any(greaterThanEqual(high, texture_size(floors) >> level))) {
+        return -FAR_AWAY;
+    }
+    return min(min(fetch(floors, low, level).x, fetch(floors, ivec2(high.x, low.y), level).x),
+               min(fetch(floors, high, level).x, fetch(floors, ivec2(low.x, high.y), level).x));
+}
+
+// Whether some ground stands above every ray to the top of the box, as it is drawn.
+bool hidden(Box box) {
+    vec3 top = vec3(0.5 * (box.low.xy + box.high.xy), box.high.z);
+    float radius_m = distance(top.xy, box.low.xy);
+    // The mesh can lie lower than the ground by its error, which is greater seen from above.
+    top.z += 2.0 * dot(top, top) / (quadtree.range_per_error * max(length(top.xy), 1e-3));
+    for (int i = 0; i < OCCLUSION_STEPS; i++) {
+        float along = smoothstep(0.0, 1.0, (i + 1.0) / (OCCLUSION_STEPS + 1.0));
+        vec3 point = along * top;
+        float width_m = along * radius_m;
+        float drop = square(length(point.xy) + width_m) / (2.0 * eye.planet_radius);
+        if (floor_around(point.xy, width_m + 1.0) - drop > eye.altitude + point.z) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void main() {
@@ -25,7 +67,14 @@ void main() {
         return;
     }
     Cell node = numbered_cell(number);
-    if (in_view(node) && split_amount(parent_of(node)) > 0.0 && split_amount(node) == 0.0) {
-        select_cell(selection, number);
+    Bounds bounds = bounds_of(node);
+    if (!in_view(box_around(node, 0, bounds.heights))) {
+        return;
+    }
+    if (split_amount(parent_of(node)) > 0.0 && split_amount(node) == 0.0) {
+        Box box = tight_box(node, bounds);
+        if (in_view(box) && !hidden(box)) {
+            select_cell(selection, number);
+        }
     }
 }

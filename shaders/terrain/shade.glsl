@@ -3,28 +3,100 @@
 #define TERRAIN_SHADE
 
 #include "grass/shade.glsl"
+#include "shade/lamps.glsl"
 #include "shade/sun_visibility.glsl"
-#include "terrain/ground.glsl"
+#include "terrain/contact.glsl"
+#include "terrain/inspect.glsl"
+#include "terrain/materials/loose.glsl"
+#include "terrain/materials/rock.glsl"
+#include "terrain/materials/sea.glsl"
+#include "terrain/materials/woods.glsl"
 
-vec3 shade_terrain(uint triangle, vec3 position) {
-    float across_m = length(position) / eye.focal_px;
-    vec2 slope = ground_slope(position.xy, across_m);
-    float facing = abs(dot(slope_normal(slope), normalize(position)));
-    float footprint_m = across_m / sqrt(max(facing, 0.02));
+// IEC 61966-2-1.
+vec3 linear_from_srgb(vec3 encoded) {
+    vec3 curved = pow((encoded + 0.055) / 1.055, vec3(2.4));
+    return mix(curved, encoded / 12.92, lessThan(encoded, vec3(0.04045)));
+}
 
-    vec4 fine = skewed_noise_at(eye.anchor, position.xy, 3u, footprint_m);
-    vec4 medium = noise_at(eye.anchor, position.xy, 53u, footprint_m);
-    vec4 coarse = noise_at(eye.anchor, position.xy, 907u, footprint_m);
-    slope += 0.02 * coarse.xy + 0.03 * medium.xy;
-    vec3 normal = slope_normal(slope);
-    float mottle = exp(0.25 * fine.z + 0.12 * medium.z + 0.12 * coarse.z);
-    vec3 sunlight = sunlight_on_ground(position);
+// The materials, each laid over the last. `soil` is the share of them that plants can grow on.
+Coat ground_coat(Place place, out float soil) {
+    vec4 strata = length(place.slope) > 0.3 ? strata_at(place) : vec4(0.0);
+    float rock = rock_share(place, strata.x * ramp(0.3, 0.5, length(place.slope)));
+    float scree = max(scree_share(place), channel_share(place) * place.debris);
+    float sand = sand_share(place);
+    float snow = snow_share(place);
+    Coat coat = Coat(vec3(0.0), UP, 1.0);
+    if (max(rock, max(sand, snow)) < 1.0) {
+        coat = turf_coat(place);
+        if (scree + place.debris + bleakness(place) > 0.0) {
+            Coat stones = scree_coat(place, scree);
+            coat = mix_coats(coat, stones, scree);
+        }
+    }
+    if (rock > 0.0 && max(sand, snow) < 1.0) {
+        coat = mix_coats(coat, rock_coat(place, strata), rock);
+    }
+    if (sand > 0.0) {
+        coat = mix_coats(coat, sand_coat(place), sand);
+    }
+    if (snow > 0.0) {
+        coat = mix_coats(coat, snow_coat(place), snow);
+    }
+    if (place.drape.a > 0.0) {
+        Coat draped = Coat(linear_from_srgb(place.drape.rgb), slope_normal(place.slope), 1.0);
+        coat = mix_coats(coat, draped, place.drape.a);
+    }
+    soil = (1.0 - rock) * (1.0 - scree) * (1.0 - sand) * (1.0 - snow);
+    coat.normal = normalize(coat.normal);
+    return coat;
+}
 
-    float cover = smooth_ramp(0.95, 0.65, length(slope));
-    vec3 albedo = mottle * mix(vec3(0.16, 0.145, 0.125), vec3(0.06, 0.085, 0.03), cover);
-    vec3 radiance = albedo / PI
-                  * (sunlight * saturate(dot(normal, sky.sun)) + ambient_irradiance(normal));
-    return shade_with_grass(position, slope, 1.0, sunlight, footprint_m, radiance);
+// Lambert's law. Where the land hides the sky, it sends its own light in its place.
+vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
+    vec3 ambient = mix(ambient_irradiance(-UP), ambient_irradiance(coat.normal), place.open_sky);
+    vec3 irradiance = sunlight * saturate(dot(coat.normal, sky.sun)) + coat.openness * ambient
+                    + lamp_irradiance(place.position, coat.normal);
+    return coat.albedo * irradiance / PI;
+}
+
+vec3 shade_land(Place place, vec3 sunlight) {
+    float soil;
+    Coat coat = ground_coat(place, soil);
+    float wooded = wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
+                 * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
+    vec4 trees = vec4(0.0);
+    if (wooded > 0.0) {
+        Wood wood = wood_at(place, wooded);
+        trees = shade_trees(wood, place, sunlight);
+        sunlight *= sun_through_crowns(wood, place.fall, place.position.xy, 0.0);
+        place.open_sky *= 1.0 - 0.6 * wooded;
+        coat.albedo *= 1.0 - 0.4 * wooded;
+    }
+    vec3 radiance = coat_radiance(coat, place, sunlight);
+    if (soil > 0.0 && trees.a < 1.0) {
+        vec3 grassed = shade_with_grass(place.position, place.slope, place.open_sky, sunlight,
+                                        place.footprint_m, radiance);
+        radiance = mix(radiance, grassed, soil);
+    }
+    return mix(radiance, trees.rgb, trees.a);
+}
+
+vec3 shade_terrain(uint number, vec3 position) {
+    Place place = place_at(position);
+    if (ground.inspection.patch_cells > 0.0) {
+        // A light at the camera, so that the mesh shows whatever the sun does.
+        float facing = saturate(dot(slope_normal(place.fall), place.to_eye));
+        return inspection_albedo(place, number) * (0.4 + 0.8 * facing);
+    }
+    float afloat = ramp(0.0, 0.02 + 0.1 * place.pixel_m, ground.sea_level - place.altitude);
+    vec3 sunlight = sunlight_on_ground(position_at(position.xy, max(place.altitude, ground.sea_level)));
+    if (afloat < 1.0 && sunlight != vec3(0.0)) {
+        sunlight *= contact_sun_visibility(position.xy, place.rugged, place.footprint_m);
+    }
+    const float SEEN_DEPTH_M = 40.0;
+    bool too_deep = place.altitude < ground.sea_level - SEEN_DEPTH_M;
+    vec3 radiance = too_deep ? vec3(0.0) : shade_land(place, sunlight);
+    return afloat > 0.0 ? mix(radiance, shade_sea(place, sunlight, radiance), afloat) : radiance;
 }
 
 #endif

@@ -9,13 +9,14 @@ UNIFORMS(Parameters) {
     Image2D maps;
     int map;
     float texel_m;
+    float first_run_m;  // what stands nearer is left to contact_sun_visibility()
     vec2 toward_sun;
     float sun_slope;
     float planet_radius;
     float step_growth;
 };
 
-const float LONGEST_SHADOW_M = 60000.0;
+const float LONGEST_SHADOW_M = 80000.0;
 const float SLOPE_MARGIN = 0.03;  // horizons this far under the sun no longer matter
 
 void main() {
@@ -26,21 +27,22 @@ void main() {
     }
     vec2 offset = (texel + 0.5) * texel_m;
     float height = rough_ground_height(offset);
-    float first_step = max(texel_m, 1.0 / ground.map.texels_per_m.x);
-    float horizon = sun_slope - 4.0 * SLOPE_MARGIN;
+    float horizon = -FAR_AWAY;
     float ceiling = -FAR_AWAY;
-    float caster_distance = first_step;
-    for (float run = first_step; run < LONGEST_SHADOW_M; run += max(first_step, run * step_growth)) {
+    float caster_run = first_run_m;
+    float run = first_run_m;
+    do {
         float drop = run * run / (2.0 * planet_radius);
         float rise = rough_ground_height(offset + toward_sun * run) - drop - height;
-        horizon = max(horizon, rise / run);
-        if (rise - run * sun_slope > ceiling) {
-            ceiling = rise - run * sun_slope;
-            caster_distance = run;
+        ceiling = max(ceiling, rise - run * sun_slope);
+        if (rise / run > horizon) {
+            horizon = rise / run;
+            caster_run = run;
         }
-        if (height + drop + run * (sun_slope - SLOPE_MARGIN) > ground.highest) {
+        if (height + drop + run * max(sun_slope - SLOPE_MARGIN, horizon) > ground.highest) {
             break;
         }
-    }
-    store(maps, texel + ivec2(0, map * side), vec4(horizon, ceiling, caster_distance, height));
+        run += max(0.3 * first_run_m, run * step_growth);
+    } while (run < LONGEST_SHADOW_M);
+    store(maps, texel + ivec2(0, map * side), vec4(horizon, ceiling, 1.0 / caster_run, height));
 }

@@ -1,5 +1,5 @@
 #version 460
-// Reads the ground; writes its height on a square lattice, for the host.
+// Reads the ground; writes the height of the surface on a square lattice, for the host.
 #include "lib/kernel.glsl"
 #include "terrain/ground.glsl"
 
@@ -14,6 +14,6 @@ UNIFORMS(Parameters) {
 void main() {
     uvec2 point = gl_GlobalInvocationID.xy;
     if (all(lessThan(point, uvec2(side)))) {
-        heights.at[point.y * side + point.x] = ground_height(vec2(point) * spacing_m);
+        heights.at[point.y * side + point.x] = surface_height(vec2(point) * spacing_m);
     }
 }

@@ -1,7 +1,7 @@
 """Procedural land from a seed, and the drainage of any land."""
 
 from contextlib import ExitStack
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,24 +13,11 @@ from offline_render.passes.landforms.erosion import erode
 from offline_render.passes.landforms.flow import JITTER, allocate, drainage
 from offline_render.passes.landforms.recipes import RECIPES
 from offline_render.resources import SHADERS
+from offline_render.scene.sections.terrain import RELIEF, SEA_LEVEL, Landform, LandSamples
 
-__all__ = ["RELIEF", "SEA_LEVEL", "Landform", "bake_land", "drainage"]
+__all__ = ["RELIEF", "SEA_LEVEL", "Landform", "bake_land", "drainage", "land_kernels"]
 
-Landform = Literal["plains", "hills", "mountains", "dunes", "islands"]
-
-RESOLUTIONS = (256, 512, 1024, 2048, 4096)
-
-RELIEF: dict[Landform, float] = {
-    "plains": 0.012,
-    "hills": 0.045,
-    "mountains": 0.15,
-    "dunes": 0.017,
-    "islands": 0.065,
-}
-"""The range of heights, over the width of the tile, at which slopes are natural."""
-
-SEA_LEVEL = 0.12
-"""Where the coast of "islands" lies, between 0 and 1."""
+RESOLUTIONS = get_args(LandSamples)
 
 
 def bake_land(gpu: Gpu, landform: Landform, seed: int, resolution: int) -> NDArray[np.float32]:
@@ -51,9 +38,13 @@ def bake_land(gpu: Gpu, landform: Landform, seed: int, resolution: int) -> NDArr
         heights /= heights.max()
         return heights
 
+    return cached(landform, land_kernels(), (recipe, JITTER, seed, resolution), bake)
+
+
+def land_kernels() -> list[str]:
+    """The kernels on which a bake of land or of drainage depends."""
     sources = sorted((SHADERS / "landforms").rglob("*.comp"))
-    kernels = [path.relative_to(SHADERS).with_suffix("").as_posix() for path in sources]
-    return cached(landform, kernels, (recipe, JITTER, seed, resolution), bake)
+    return [path.relative_to(SHADERS).with_suffix("").as_posix() for path in sources]
 
 
 def _dunes(gpu: Gpu, seed: int, resolution: int) -> NDArray[np.float32]:

@@ -1,5 +1,9 @@
 """The land: its heights, its geomipmapped patches and its shadows."""
 
+import logging
+
+import numpy as np
+
 from offline_render.gpu import Gpu
 from offline_render.passes.terrain.ground import Ground
 from offline_render.passes.terrain.patches import Patches, Quadtree
@@ -8,13 +12,30 @@ from offline_render.scene import Quality, Scene
 
 __all__ = ["Ground", "Land", "Patches"]
 
+log = logging.getLogger(__name__)
+
 _ERROR_PX: dict[Quality, float] = {"draft": 2.0, "standard": 1.0, "high": 0.5, "ultra": 0.5}
+_CHECKED_FRAMES = 12
 
 
 class Land:
     """The terrain of a scene."""
 
     def __init__(self, gpu: Gpu, scene: Scene) -> None:
-        self.ground = Ground(gpu, scene.terrain, scene.seed)
-        self.quadtree = Quadtree(gpu, self.ground, _ERROR_PX[scene.output.quality])
-        self.shadow = LandShadow(gpu, self.ground, scene.output)
+        terrain, output = scene.terrain, scene.output
+        self.ground = Ground(gpu, terrain, scene.seed)
+        error_px = (terrain and terrain.max_error_px) or _ERROR_PX[output.quality]
+        self.quadtree = Quadtree(gpu, self.ground, error_px, output.view)
+        self.shadow = LandShadow(gpu, self.ground, output)
+        if not scene.camera.above_ground:
+            _warn_if_buried(scene, self.ground)
+
+
+def _warn_if_buried(scene: Scene, ground: Ground) -> None:
+    frames = np.linspace(1, scene.output.frame_count, _CHECKED_FRAMES).astype(int)
+    for frame in np.unique(frames).tolist():
+        x, y, z = scene.camera.position.components(scene.output.time_of(frame))
+        if z < (height := ground.height_at(x, y)):
+            message = "In frame %d the camera is at z = %g, under the ground at %.1f m."
+            log.warning(message, frame, z, height)
+            return

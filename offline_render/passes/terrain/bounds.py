@@ -1,66 +1,189 @@
-"""Height bounds and de Boer's error for every node of a heightfield's quadtree."""
+"""Height bounds and de Boer's error for every node of the ground's quadtree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-PATCH_CELLS = 16
-MORPH_RANGE = 1.3
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.blocks import Vector
+from offline_render.passes.landforms.flow import allocate
+from offline_render.passes.terrain.field import RIM
+from offline_render.passes.terrain.ground import Ground
 
+MORPH_RANGE = 1.25
+NESTING = 1.01 * MORPH_RANGE  # the least ratio of a node's error to its children's
+BORDER = 2  # see shaders/terrain/quadtree.glsl
+FLOOR_CELLS = 4
+
+Table = NDArray[np.void]
 Grid = NDArray[np.float32]
 
-# From a level to the one with half its spacing, where the surface is smooth.
-SMOOTH_ERROR_RATIO = 0.25
+_EXTREMES = [("error", "f4"), ("steepest", "f4"), ("rugged", "f4", 2), ("heights", "f4", 2)]
+_BOUNDS = np.dtype([*_EXTREMES, ("block_heights", "f4", 2)])
+_EXACT_LEVELS = 4  # beyond these, a level is compared with a finer one, whose error is added
+_OVERSHOOT = 1.5  # of a Catmull-Rom spline's slope over its chords'
+_CUBIC_SAG = 0.3  # the most that its surface dips under its samples, as a share of their range
+
+# The land beyond the map is invented, so it answers to no samples. All its nodes of a level share
+# an error: a percentile of the map's, but at most this share of a cell.
+_NEAR_PERCENTILE, _FAR_PERCENTILE = 85, 40
+_FAR_ERROR_CELLS = 0.18
 
 
-def node_bounds(heights: Grid) -> Iterator[Grid]:
-    """[row, column, (error, low, high)] of each level, without end; the first has every sample.
+class Bounds:
+    """Tables of `Bounds` in shaders/terrain/quadtree.glsl, each in a border of BORDER nodes.
 
-    A node's error bounds how far its triangles lie from the surface. Each level adds its own
-    departure from the next finer one to that one's error, cell by cell.
+    `finer` serves the levels below the map's; `coarser` has the map's level and those above.
     """
-    low = _over_blocks(np.minimum, _over_cells(np.minimum, heights), PATCH_CELLS)
-    high = _over_blocks(np.maximum, _over_cells(np.maximum, heights), PATCH_CELLS)
-    vertices, cell_errors = _coarsened(heights, None)
-    # The finest triangles cut the corners of the smooth surface through their vertices.
-    error = SMOOTH_ERROR_RATIO * _over_blocks(np.maximum, cell_errors, PATCH_CELLS // 2)
-    low, high = low - 2 * error, high + 2 * error
-    cell_errors *= 1 + SMOOTH_ERROR_RATIO
-    while True:
-        yield np.stack([error, low, high], axis=-1)
-        low, high = _over_blocks(np.minimum, low, 2), _over_blocks(np.maximum, high, 2)
-        error = np.maximum(
-            _over_blocks(np.maximum, cell_errors, PATCH_CELLS),
-            MORPH_RANGE * _over_blocks(np.maximum, error, 2),
+
+    def __init__(self, gpu: Gpu, ground: Ground, patch_cells: int) -> None:
+        self._gpu, self._ground, self._patch_cells = gpu, ground, patch_cells
+        self._block = ground.seen_from(ground.map.corner)
+        extremes = self._extremes()
+        rugged = extremes["rugged"].max(axis=(0, 1))
+        self.relief_m = float(rugged @ ground.tiles.greatest_height())
+        self.finer = self._finer(extremes)
+
+    def coarser(self, relief_errors: Vector, finer_error: Callable[[Table], Grid]) -> list[Table]:
+        """A table for each row of `relief_errors`. `finer_error` is that of the level below."""
+        spacing_m = float(self._ground.map.spacing_m.max())
+        measured = [self.finer["error"][BORDER:-BORDER, BORDER:-BORDER]]
+        tables: list[Table] = []
+        for level, relief_error in enumerate(relief_errors):
+            if level:
+                table = self._halved(tables[-1])
+                measured.append(self._measure(level, measured))
+                children = _ring_of_children(np.maximum, tables[-1]["error"])
+            else:
+                table = self.finer.copy()
+                children = _around(np.maximum, finer_error(self.finer))
+            own = measured[-1] + (table["rugged"] @ relief_error)[BORDER:-BORDER, BORDER:-BORDER]
+            far = min(np.percentile(own, _FAR_PERCENTILE), _FAR_ERROR_CELLS * spacing_m * 2**level)
+            table["error"] = np.maximum(self._bordered(own, far, level), NESTING * children)
+            table["block_heights"] = _extent(_around, table["heights"])
+            tables.append(table)
+        return tables
+
+    def floors(self) -> Image:
+        """Lower bounds of the ground over blocks of FLOOR_CELLS, and of twice that, and so on."""
+        gpu, cells = self._gpu, self._ground.map.cells
+        size = [max(side // FLOOR_CELLS, 1) for side in cells]
+        floors = gpu.image(size, "r32f", levels=min(size).bit_length())
+        source: dict[str, Any] = {
+            "source": self._ground.heights,
+            "first": RIM - 1,
+            "stride": FLOOR_CELLS,
+            "side": FLOOR_CELLS + 3,
+            "sag": _CUBIC_SAG,
+            "margin": self.relief_m if min(cells) >= FLOOR_CELLS else np.inf,
+        }
+        for level in range(floors.levels):
+            result = floors.level(level)
+            gpu.run("terrain/floors", result.size, result=result, **source)
+            source = {"source": result, "first": 0, "stride": 2, "side": 2, "sag": 0, "margin": 0}
+        return floors
+
+    def _nodes(self, level: int) -> tuple[int, int]:
+        columns, rows = (
+            -(-side // (self._patch_cells << level)) for side in self._ground.map.cells
         )
-        vertices, cell_errors = _coarsened(vertices, cell_errors)
+        return columns, rows
+
+    def _run(self, kernel: str, level: int, threads: int, words: int, **arguments: Any) -> Grid:
+        nodes = columns, rows = self._nodes(level)
+        with ExitStack() as cleanup:
+            table = allocate(self._gpu, cleanup, words * columns * rows)
+            self._gpu.fill(table, 0)
+            arguments |= {"ground": self._block, "PATCH_CELLS": self._patch_cells}
+            self._gpu.run(kernel, threads * columns * rows, nodes=nodes, table=table, **arguments)
+            return self._gpu.read(table, np.float32, (rows, columns * words))
+
+    def _extremes(self) -> Table:
+        record = np.dtype(_EXTREMES)
+        return self._run("terrain/extremes", 0, 1, record.itemsize // 4).view(record)
+
+    def _measure(self, level: int, finer: list[Grid]) -> Grid:
+        """Against the map's samples, with the most that the smooth surface adds between them."""
+        probe_level = max(level - _EXACT_LEVELS, 0)
+        probed = finer[probe_level] * (1.0 if probe_level else 0.5)
+        for _ in range(level - probe_level):
+            probed = _over_pairs(np.maximum, probed)
+        errors = self._run("terrain/measure", level, 32, 1, scale=level, probe_scale=probe_level)
+        return errors + probed
+
+    def _finer(self, extremes: Table) -> Table:
+        ground, field = self._ground, self._ground.map
+        margin = 2 * extremes["error"] + self.relief_m
+        lowest, highest = float(field.rimmed.min()), float(field.rimmed.max())
+        # The rim is as steep as the edge, and the quilt climbs across two overlaps at once.
+        overlap_m = float((self._block["quilt"]["overlap"] * field.spacing_m).min())
+        steepest = _OVERSHOOT * extremes["steepest"]
+        table = np.empty([side + 2 * BORDER for side in extremes.shape], _BOUNDS)
+        table["steepest"] = self._bordered(
+            steepest, steepest.max() + 4 * (highest - lowest) / overlap_m
+        )
+        near = np.percentile(extremes["error"], _NEAR_PERCENTILE)
+        table["error"] = self._bordered(extremes["error"], min(near, field.spacing_m.max()))
+        for kind in range(2):
+            rugged = extremes["rugged"][..., kind]
+            table["rugged"][..., kind] = self._bordered(rugged, np.median(rugged))
+        low, high = np.moveaxis(extremes["heights"], -1, 0)
+        low = -self._bordered(margin - low, margin.max() - lowest)
+        high = self._bordered(high + margin, highest + margin.max())
+        table["heights"] = np.maximum(np.stack([low, high], axis=-1), ground.sea_level)
+        table["block_heights"] = table["heights"]
+        submerged = table["heights"][..., 1] == np.float32(ground.sea_level)
+        table["error"][submerged], table["rugged"][submerged] = 0, 0
+        return table
+
+    def _bordered(self, inside: Grid, outside: Any, level: int = 0) -> Grid:
+        """Nodes that reach beyond the map get the greater of the two."""
+        columns, rows = (side // (self._patch_cells << level) for side in self._ground.map.cells)
+        grid = np.pad(np.maximum(inside, outside), BORDER, constant_values=outside)
+        grid[BORDER : BORDER + rows, BORDER : BORDER + columns] = inside[:rows, :columns]
+        return grid.astype(np.float32)
+
+    @staticmethod
+    def _halved(children: Table) -> Table:
+        steepest = _of_children(np.maximum, children["steepest"])
+        table = np.empty(steepest.shape, _BOUNDS)
+        table["steepest"] = steepest
+        table["rugged"] = _of_children(np.maximum, children["rugged"])
+        table["heights"] = _extent(_of_children, children["heights"])
+        return table
 
 
-def _coarsened(vertices: Grid, cell_errors: Grid | None) -> tuple[Grid, Grid]:
-    """Every other vertex, and the error of each cell between them."""
-    vertices = np.pad(vertices, [(0, 1 - side % 2) for side in vertices.shape], mode="edge")
-    coarse = vertices[::2, ::2]
-    along_x = np.abs(vertices[::2, 1::2] - (coarse[:, :-1] + coarse[:, 1:]) / 2)
-    along_y = np.abs(vertices[1::2, ::2] - (coarse[:-1] + coarse[1:]) / 2)
-    errors = np.abs(vertices[1::2, 1::2] - (coarse[:-1, :-1] + coarse[1:, 1:]) / 2)
-    for edge in (along_x[:-1], along_x[1:], along_y[:, :-1], along_y[:, 1:]):
-        np.maximum(errors, edge, out=errors)
-    if cell_errors is not None:
-        errors += _over_blocks(np.maximum, cell_errors, 2)
-    return coarse, errors
+def _extent(combine: Callable[[np.ufunc, Grid], Grid], heights: Grid) -> Grid:
+    lows, highs = combine(np.minimum, heights[..., 0]), combine(np.maximum, heights[..., 1])
+    return np.stack([lows, highs], axis=-1)
 
 
-def _over_cells(extreme: np.ufunc, vertices: Grid) -> Grid:
-    rows = extreme(vertices[:-1], vertices[1:])
-    return np.asarray(extreme(rows[:, :-1], rows[:, 1:]))
+def _padded(grid: Grid, before: int, after: tuple[int, int]) -> Grid:
+    widths = [(before, after[0]), (before, after[1])] + [(0, 0)] * (grid.ndim - 2)
+    return np.pad(grid, widths, mode="edge")
 
 
-def _over_blocks(extreme: np.ufunc, grid: Grid, side: int) -> Grid:
-    for _ in range(2):
-        result = grid[::side].copy()
-        for offset in range(1, side):
-            rows = grid[offset::side]
-            extreme(result[: len(rows)], rows, out=result[: len(rows)])
-        grid = result.T
-    return grid
+def _over_pairs(extreme: np.ufunc, grid: Grid) -> Grid:
+    grid = _padded(grid, 0, (len(grid) % 2, grid.shape[1] % 2))
+    rows = extreme(grid[::2], grid[1::2])
+    return np.asarray(extreme(rows[:, ::2], rows[:, 1::2]))
+
+
+def _around(extreme: np.ufunc, grid: Grid) -> Grid:
+    """Over the 3 x 3 block around each node."""
+    grid = _padded(grid, 1, (1, 1))
+    rows = extreme(extreme(grid[:-2], grid[1:-1]), grid[2:])
+    return np.asarray(extreme(extreme(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:]))
+
+
+def _of_children(extreme: np.ufunc, bordered: Grid) -> Grid:
+    """Over the children of each node of the next level, in its own border."""
+    return _over_pairs(extreme, _padded(bordered, BORDER, (BORDER, BORDER)))
+
+
+def _ring_of_children(extreme: np.ufunc, bordered: Grid) -> Grid:
+    """Likewise over those children and the twelve around them."""
+    return _over_pairs(extreme, _around(extreme, _padded(bordered, BORDER, (BORDER, BORDER))))

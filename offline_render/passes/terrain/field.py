@@ -1,60 +1,91 @@
-"""Grids of heights: the scene's map, and the endless land that surrounds it."""
+"""The scene's map as a grid of heights, and how the land beyond is quilted from it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from offline_render.errors import InputError
 from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Vector
-from offline_render.passes.landforms import Landform, bake_land
+from offline_render.passes.blocks import Block, Size, Vector
+from offline_render.passes.landforms import bake_land
 from offline_render.scene import Terrain
 
-_PROCEDURAL_SAMPLES = 2048
-_SURROUND_SAMPLES = 1024
-_SURROUND_SCALE = 3.0  # times the map's longer side
-_MOUNTAINOUS_RELIEF = 0.09  # height range over that side
+RIM = 6  # see shaders/terrain/field.glsl
+
 _FLAT_SPACING_M = 1024.0
+_LEAST_SPACING_M = 0.001  # the horizon must lie within the reach of 32-bit sample numbers
+# The quilt's pitch and overlap, as shares of the map. A map that repeats can be cut anywhere.
+_QUILT = {True: (0.7, 0.18), False: (0.45, 0.15)}
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """Heights in metres, centred on the origin. Row 0 is the southernmost."""
+    """Heights in metres, centred on the origin, in a rim of RIM samples. Row 0 is the south."""
 
-    heights: NDArray[np.float32]
+    rimmed: NDArray[np.float32]
     spacing_m: Vector
     periodic: bool
 
+    @classmethod
+    def of(cls, heights: NDArray[np.float32], size_m: tuple[float, float]) -> "Field":
+        """A map whose outermost samples are `size_m` apart. Its rim carries its slopes on."""
+        rimmed = np.pad(heights, RIM, mode="reflect", reflect_type="odd")
+        return cls(rimmed, np.array(size_m) / (np.array(heights.shape[::-1]) - 1), periodic=False)
+
+    @classmethod
+    def repeating(cls, tile: NDArray[np.float32], size_m: tuple[float, float]) -> "Field":
+        """A map that repeats every `size_m`. Its last row and column are its first."""
+        rimmed = np.pad(tile, (RIM, RIM + 1), mode="wrap")
+        return cls(rimmed, np.array(size_m) / tile.shape[::-1], periodic=True)
+
     @property
-    def size(self) -> tuple[int, int]:
-        """Columns and rows."""
+    def heights(self) -> NDArray[np.float32]:
+        """Without the rim."""
+        return self.rimmed[RIM:-RIM, RIM:-RIM]
+
+    @property
+    def size(self) -> Size:
+        """Columns and rows of samples."""
         return self.heights.shape[1], self.heights.shape[0]
 
-    def coordinates(self, place: Vector) -> Vector:
-        """A place in samples from the south-west corner."""
-        return np.asarray(place / self.spacing_m + (np.array(self.size) - 1) / 2)
+    @property
+    def cells(self) -> Size:
+        """Columns and rows of cells between the samples."""
+        columns, rows = self.size
+        return columns - 1, rows - 1
+
+    @property
+    def corner(self) -> Vector:
+        """The place of the south-west sample."""
+        return np.asarray(-0.5 * self.spacing_m * self.cells)
+
+    def quilt(self, seed: int, *, keep_east: bool) -> Block:
+        """`Quilt` in shaders/terrain/field.glsl. A long, thin map is mirrored to fill a piece."""
+        cells = np.array(self.cells)
+        extent = np.maximum(cells, 0.5 * (cells * self.spacing_m).max() / self.spacing_m)
+        pitch, overlap = (np.ceil(share * extent).astype(int) for share in _QUILT[self.periodic])
+        starts = cells if self.periodic else np.maximum(cells - pitch - overlap, cells // 4 + 1)
+        flips = (not keep_east, True)
+        return {"pitch": pitch, "overlap": overlap, "starts": starts, "flips": flips, "seed": seed}
 
 
-def load_fields(gpu: Gpu, terrain: Terrain | None, seed: int) -> tuple[Field, Field]:
-    """The map and its surround."""
+def load_field(gpu: Gpu, terrain: Terrain | None, seed: int) -> Field:
+    """The heightmap, the procedural land, or flat ground."""
     if terrain is None:
-        flat = Field(np.zeros((2, 2), np.float32), np.full(2, _FLAT_SPACING_M), periodic=True)
-        return flat, flat
+        return Field.repeating(np.zeros((1, 1), np.float32), (_FLAT_SPACING_M, _FLAT_SPACING_M))
     if terrain.heightmap is None:
-        size, (low, high) = terrain.procedural_size, terrain.procedural_height_range
-        landform = _landform_like(high - low, max(size))
-        heights = low + (high - low) * bake_land(gpu, landform, seed, _PROCEDURAL_SAMPLES)
+        low, high = terrain.procedural_height_range
+        tile = bake_land(gpu, terrain.procedural_landform, seed, terrain.procedural_samples)
+        field = Field.repeating(low + (high - low) * tile, terrain.procedural_size)
     else:
         from offline_render.assets.heightmap import load_heightfield
 
         loaded = load_heightfield(terrain)
-        heights, size, (low, high) = loaded.heights[::-1], loaded.size, loaded.height_range
-        landform = _landform_like(high - low, max(size))
-    spacing = np.array(size) / (np.array(heights.shape[::-1]) - 1)
-    around = low + (high - low) * bake_land(gpu, landform, seed + 1, _SURROUND_SAMPLES)
-    around_spacing = np.full(2, _SURROUND_SCALE * max(size) / _SURROUND_SAMPLES)
-    return Field(heights, spacing, terrain.heightmap is None), Field(around, around_spacing, True)
-
-
-def _landform_like(relief_m: float, side_m: float) -> Landform:
-    return "mountains" if relief_m > _MOUNTAINOUS_RELIEF * side_m else "hills"
+        field = Field.of(loaded.heights[::-1], loaded.size)
+    if (spacing_m := field.spacing_m.min()) < _LEAST_SPACING_M:
+        raise InputError(
+            f"terrain.size puts samples {1000 * spacing_m:.2g} mm apart, and the least is "
+            f"{1000 * _LEAST_SPACING_M:g} mm. Make it larger, or use fewer samples."
+        )
+    return field

@@ -7,14 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Block, Vector
-from offline_render.passes.terrain.field import Field, load_fields
+from offline_render.errors import InputError
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.blocks import Block, Vector, anchor
+from offline_render.passes.terrain.field import load_field
+from offline_render.passes.terrain.materials import NEVER_M, materials
+from offline_render.passes.terrain.tiles import Tiles
+from offline_render.passes.terrain.traits import Traits
 from offline_render.passes.textures import build_mips, mipmapped_image
 from offline_render.scene import Terrain
 
-_COARSEST_FOLLOWED_M = 2.0
-_FOLLOWED_REACH = 48  # lattice points
+FURTHEST_SAMPLE = 2**29  # kernels count samples in 32 bits, out to the horizon
+
+_FINEST_FOLLOWED_M = 0.125
+_FOLLOWED_SPACING = 0.25  # of the camera's clearance
+_FOLLOWED_REACH = 64  # lattice points
 _CUBIC_B_SPLINE = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 
 
@@ -27,45 +34,87 @@ class Survey:
 
 
 class Ground:
-    """The height of the land everywhere. shaders/terrain/ground.glsl defines it."""
+    """The height of the land everywhere. shaders/terrain/ground.glsl defines it.
+
+    `lowest` and `highest` are those of the map's samples and the sea, without fine relief.
+    """
 
     def __init__(self, gpu: Gpu, terrain: Terrain | None, seed: int) -> None:
         self._gpu = gpu
-        self.map, self.surround = load_fields(gpu, terrain, seed)
-        self.lowest = float(min(self.map.heights.min(), self.surround.heights.min()))
-        self.highest = float(max(self.map.heights.max(), self.surround.heights.max()))
-        self._fields = {"map": self.map, "surround": self.surround}
-        self._textures = {name: self._upload(field) for name, field in self._fields.items()}
+        self.map = field = load_field(gpu, terrain, seed)
+        sea = terrain.sea_height if terrain else None
+        self.sea_level = -NEVER_M if sea is None else sea
+        self.lowest = max(float(field.heights.min()), self.sea_level)
+        self.highest = max(float(field.heights.max()), self.sea_level)
+        detail = terrain.detail if terrain else 0.0
+        self.is_level = self.lowest == self.highest and not detail
+        self.tiles = Tiles(gpu, float(field.spacing_m.max()), detail)
+        self.heights = gpu.image(field.rimmed.shape[::-1], "r32f")
+        gpu.upload(self.heights, field.rimmed)
+        traits = Traits(gpu, field)
+        keep_east = terrain is not None and terrain.landform == "dunes"  # as the wind shaped them
+        self._block = {
+            "heights": self.heights,
+            "slopes": self._slopes(),
+            "cells": field.cells,
+            "periodic": field.periodic,
+            "texels_per_m": 1 / field.spacing_m,
+            "highest": self.highest,
+            "sea_level": self.sea_level,
+            "quilt": field.quilt(seed, keep_east=keep_east),
+            "relief": self.tiles.relief,
+            "materials": {**materials(gpu, terrain), **self.tiles.materials},
+            "inspection": None,
+            **traits.block,
+        }
         self._surveyed = functools.lru_cache(maxsize=32)(self._survey)
+        self._seen_from = functools.lru_cache(maxsize=1)(self._block_for)
+        traits.derive(self.seen_from(field.corner))
 
     def seen_from(self, place: Vector) -> Block:
         """The `ground` block, for offsets that are measured from `place`."""
-        block: dict[str, object] = {"highest": self.highest}
-        for name, field in self._fields.items():
-            texel, fraction = np.divmod(field.coordinates(place[:2]), 1)
-            camera = {"camera_texel": texel.astype(int), "camera_fraction": fraction}
-            block[name] = {**self._textures[name], **camera}
-        return block
+        return self._seen_from(float(place[0]), float(place[1]))
 
     def survey(self, place: Vector, spacing_m: float, reach: int) -> Survey:
-        """A lattice that extends at least `reach` points around `place`.
+        """The land or the sea on a lattice that extends at least `reach` points around `place`.
 
         A new one waits for the device, so ask before recording a frame.
         """
         column, row = (round(value / spacing_m / reach) for value in place[:2])
         return self._surveyed(column, row, spacing_m, reach)
 
-    def height_at(self, x: float, y: float) -> float:
-        """The height that a camera follows: smooth in its second derivative, so it never jolts."""
-        if self.lowest == self.highest:
+    def height_at(self, x: float, y: float, clearance_m: float = 0.0) -> float:
+        """The height that something follows at `clearance_m` above it.
+
+        It is smooth in its second derivative, and leaves out what is small beside the clearance.
+        """
+        if self.is_level:
             return self.lowest
-        place = np.array([x, y])
-        spacing_m = min(float(self.map.spacing_m.min()) / 2, _COARSEST_FOLLOWED_M)
+        spacing_m = max(_FOLLOWED_SPACING * clearance_m, _FINEST_FOLLOWED_M)
+        octave, between = divmod(math.log2(spacing_m), 1)
+        height = self._spline(np.array([x, y]), 2**octave)
+        if between:
+            coarser = self._spline(np.array([x, y]), 2 ** (octave + 1))
+            height += between**2 * (3 - 2 * between) * (coarser - height)
+        return height
+
+    def _spline(self, place: Vector, spacing_m: float) -> float:
         survey = self.survey(place, spacing_m, _FOLLOWED_REACH)
         (column, row), within = np.divmod((place - survey.corner) / spacing_m, 1)
         east, north = within[:, None] ** np.arange(4) @ _CUBIC_B_SPLINE
         near = survey.heights[int(row) - 1 : int(row) + 3, int(column) - 1 : int(column) + 3]
         return float(north @ near @ east)
+
+    def _block_for(self, x: float, y: float) -> Block:
+        place = np.array([x, y])
+        texel, fraction = np.divmod((place - self.map.corner) / self.map.spacing_m, 1)
+        if np.abs(texel).max() > FURTHEST_SAMPLE:
+            raise InputError(
+                f"The camera is too far from so fine a terrain, at ({x:g}, {y:g}). "
+                "Bring it nearer to the origin, or make terrain.size larger."
+            )
+        camera = {"camera_texel": texel.astype(int), "camera_fraction": fraction}
+        return {**self._block, **camera, "anchor": anchor(place)}
 
     def _survey(self, column: int, row: int, spacing_m: float, reach: int) -> Survey:
         half = math.ceil(1.5 * reach)
@@ -82,24 +131,15 @@ class Ground:
         )
         return Survey(corner, self._gpu.read(heights, np.float32, (side, side)))
 
-    def _upload(self, field: Field) -> Block:
-        gpu = self._gpu
-        heights = gpu.image(field.size, "r32f")
-        gpu.upload(heights, field.heights)
-        slopes = mipmapped_image(gpu, field.size, "rg16f")
+    def _slopes(self) -> Image:
+        gpu, size = self._gpu, self.heights.size
+        slopes = mipmapped_image(gpu, (size[0], size[1]), "rg16f")
         gpu.run(
             "terrain/slopes",
-            field.size,
-            heights=heights,
-            periodic=field.periodic,
-            spacing_m=field.spacing_m,
+            size,
+            heights=self.heights,
+            spacing_m=self.map.spacing_m,
             slopes=slopes.level(0),
         )
         build_mips(gpu, slopes)
-        return {
-            "heights": heights,
-            "slopes": slopes,
-            "size": field.size,
-            "periodic": field.periodic,
-            "texels_per_m": 1 / field.spacing_m,
-        }
+        return slopes

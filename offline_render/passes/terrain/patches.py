@@ -1,6 +1,5 @@
 """Geomipmapping: which patches of the quadtree a frame draws, and drawing them."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -11,38 +10,25 @@ from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import Canvas
 from offline_render.passes.selection import select, windows_over
-from offline_render.passes.terrain.bounds import (
-    MORPH_RANGE,
-    PATCH_CELLS,
-    SMOOTH_ERROR_RATIO,
-    Grid,
-    node_bounds,
-)
-from offline_render.passes.terrain.field import Field
-from offline_render.passes.terrain.ground import Ground
+from offline_render.passes.terrain.ground import FURTHEST_SAMPLE, Ground
+from offline_render.passes.terrain.levels import Levels
 from offline_render.passes.view import PLANET_RADIUS_M, Eye
+from offline_render.scene.sections.output import ViewName
 
+PATCH_CELLS = 8
 TRIANGLES_PER_PATCH = 2 * PATCH_CELLS**2
 
-_FINEST_CELL_M = 0.25
-_ROOT_SIDE_M = 64_000.0
-_MAX_LEVELS = 24  # see shaders/lists/windows.glsl
-_LONGEST_RANGE_NODES = 250  # where a cell is a quarter of a pixel wide at 1080p
-_TYPICAL_PERCENTILE = 80
-_LEAST_HORIZON_M = 20_000.0
+_HORIZON_M = (20_000.0, 4e6)  # the least and the most that is drawn
+_MARGIN_PX = 2.0
 
 
 @dataclass(frozen=True)
 class Patches:
-    """The patches of one frame."""
+    """The patches of one frame. `shading` has the blocks that shaders/terrain/shade.glsl reads."""
 
     queue: Queue
     blocks: Block
-
-    @property
-    def shading(self) -> Block:
-        """The blocks that shaders/terrain/shade.glsl reads."""
-        return {"ground": self.blocks["ground"]}
+    shading: Block
 
     def draw(self, canvas: Canvas) -> None:
         """Rasterise them."""
@@ -58,98 +44,94 @@ class Patches:
 
 
 class Quadtree:
-    """The bounds of the ground at every level, from finer than the map to beyond the horizon."""
+    """Chooses patches whose height error on the screen is at most `error_px`."""
 
-    def __init__(self, gpu: Gpu, ground: Ground, error_px: float) -> None:
+    def __init__(
+        self,
+        gpu: Gpu,
+        ground: Ground,
+        error_px: float,
+        view: ViewName = "shaded",
+        *,
+        patch_cells: int = PATCH_CELLS,
+        geomipmapping: bool = True,
+    ) -> None:
         self._gpu, self._ground, self._error_px = gpu, ground, error_px
-        spacing_m = float(ground.map.spacing_m.max())
-        above = max(math.ceil(math.log2(_ROOT_SIDE_M / (PATCH_CELLS * spacing_m))), 0) + 1
-        above = min(above, _MAX_LEVELS)
-        below = min(max(math.ceil(math.log2(spacing_m / _FINEST_CELL_M)), 0), _MAX_LEVELS - above)
-        levels = np.arange(below + above)
-        self._unit_m = ground.map.spacing_m / 2**below
-        self._node_m = PATCH_CELLS * self._unit_m * 2.0 ** levels[:, None]
-
-        tables = _bordered_tables(ground, above)
-        table = gpu.buffer(sum(level.nbytes for level in tables))
-        gpu.upload(table, np.concatenate([level.ravel() for level in tables]))
-        firsts = np.cumsum([0] + [level[..., 0].size for level in tables[:-1]]).tolist()
-        error_scale = SMOOTH_ERROR_RATIO ** np.maximum(below - levels, 0)
-        least_error = ((self._node_m / PATCH_CELLS) ** 2).sum(axis=1) / (8 * PLANET_RADIUS_M)
-        worst = np.array([table[..., 0].max() for table in tables[:1] * below + tables])
-        self._worst_error = worst * error_scale + least_error
-        self._tallest_block = ground.highest - ground.lowest
-        self._longest_range = _LONGEST_RANGE_NODES * self._node_m.min(axis=1)
-        self._block = {
-            "table": table,
-            "table_first": [0] * below + firsts,
-            "table_size": [(0, 0)] * below + [level.shape[1::-1] for level in tables],
-            "error_scale": error_scale.tolist(),
-            "least_error": least_error.tolist(),
-            "longest_range": self._longest_range.tolist(),
-            "map_level": below,
-            "unit_m": self._unit_m,
-            "morph_range": MORPH_RANGE,
-        }
+        self._patch_cells, self._view = patch_cells, view
+        self._levels = Levels(gpu, ground, patch_cells, geomipmapping=geomipmapping)
 
     def select(self, queues: Queues, eye: Eye) -> Patches:
-        """The coarsest patches in view whose error on screen is within the limit."""
-        origin = -self._ground.map.coordinates(np.zeros(2)) * self._ground.map.spacing_m
-        unit, fraction = np.divmod((eye.position[:2] - origin) / self._unit_m, 1)
-        range_per_error = eye.focal_px / self._error_px
+        """The coarsest patches that can be seen and are within the limit."""
+        levels, ground = self._levels, self._ground.seen_from(eye.position)
+        unit, fraction = np.divmod((eye.position[:2] - self._ground.map.corner) / levels.unit_m, 1)
         quadtree = {
-            **self._block,
             "camera_unit": unit.astype(int),
             "camera_fraction": fraction,
-            "range_per_error": range_per_error,
+            "range_per_error": eye.focal_px / self._error_px,
+            **_projection(eye),
         }
-        low, high = eye.footprints(self._ranges(eye, range_per_error), np.zeros(len(self._node_m)))
-        windows = windows_over((low - origin) / self._node_m, (high - origin) / self._node_m)
-        blocks = {"eye": eye.block, "quadtree": quadtree, "windows": windows}
-        queue = select(self._gpu, queues, "patches", "terrain/select", **blocks)
-        return Patches(queue, {**blocks, "ground": self._ground.seen_from(eye.position)})
+        blocks: Block = {
+            "eye": eye.block,
+            "ground": ground,
+            "levels": levels.block,
+            "quadtree": quadtree,
+            "windows": self._windows(eye, quadtree),
+            "PATCH_CELLS": self._patch_cells,
+        }
+        queue = select(self._gpu, queues, "patches", "terrain/select", **blocks, **levels.floors)
+        if self._view != "shaded":
+            inspection = {"wireframe": self._view == "wireframe", "patch_cells": self._patch_cells}
+            ground = {**ground, "inspection": inspection}
+        return Patches(queue, blocks, {"ground": ground})
 
-    def _ranges(self, eye: Eye, range_per_error: float) -> Vector:
-        """How far from the camera a patch of each level can reach."""
-        ground = self._ground
-        splits = MORPH_RANGE * np.minimum(self._worst_error * range_per_error, self._longest_range)
-        relief_m = ground.highest - ground.lowest
-        horizon = _LEAST_HORIZON_M + sum(
-            math.sqrt(2 * PLANET_RADIUS_M * max(height, 0))
-            for height in (eye.altitude - ground.lowest, relief_m)
+    def _windows(self, eye: Eye, quadtree: Block) -> Block:
+        """On each level, a rectangle around all nodes in view whose parents may be split."""
+        levels, corner = self._levels, self._ground.map.corner
+        low, high = self._footprints(eye, quadtree, levels.far_error)
+        near_low, near_high = self._footprints(eye, quadtree, levels.worst_error)
+        reach = np.append(levels.table_margin_m[1:], 0)[:, None] - corner
+        near_low, near_high = np.maximum(near_low, -reach), np.minimum(near_high, reach)
+        on_map = (near_low < near_high).all(axis=1, keepdims=True)
+        low = np.where(on_map, np.minimum(low, near_low), low)
+        high = np.where(on_map, np.maximum(high, near_high), high)
+        return windows_over((low - corner) / levels.node_m, (high - corner) / levels.node_m)
+
+    def _footprints(self, eye: Eye, quadtree: Block, errors: Vector) -> tuple[Vector, Vector]:
+        levels = self._levels
+        needed = np.minimum(errors * quadtree["range_per_error"], levels.longest_range)
+        splits = needed * quadtree["greatest_sway"] / quadtree["least_cosine"]
+        lowest, highest = levels.heights
+        heights = np.array([max(eye.altitude - lowest, 0), highest - lowest])
+        least, most = _HORIZON_M
+        horizon = min(
+            least + np.sqrt(2 * PLANET_RADIUS_M * heights).sum(),
+            most,
+            FURTHEST_SAMPLE * float(levels.unit_m.min()),
         )
-        # A parent is judged by the block around it, which is at most this wide and high.
-        diagonals = 3 * np.hypot(*self._node_m.T) + self._tallest_block
-        return np.append((splits + diagonals)[1:], horizon + abs(eye.altitude - ground.lowest))
+        # A parent is judged by the block around it. Its children lie at most this much further.
+        ranges = splits + 2 * math.sqrt(2) * levels.node_m.max(axis=1)
+        ranges = np.minimum(np.append(ranges[1:], horizon), horizon)
+        return _under_view(eye, ranges, abs(eye.altitude - lowest) + abs(eye.altitude - highest))
 
 
-def _bordered_tables(ground: Ground, count: int) -> list[Grid]:
-    """The map's bounds, each level in a border of one node that stands for all land outside."""
-    tables = list(itertools.islice(node_bounds(ground.map.heights), count))
-    outside_errors = np.maximum(
-        _typical_errors(tables), _surround_errors(ground.surround, ground.map, count)
-    )
-    margin = 2 * float(tables[0][..., 0].max())
-    cells = np.array(ground.map.heights.shape) - 1
-    outside_error, bordered = 0.0, []
-    for level, inside in enumerate(tables):
-        outside_error = max(float(outside_errors[level]), MORPH_RANGE * outside_error)
-        outside = np.array([outside_error, ground.lowest - margin, ground.highest + margin])
-        table = np.tile(outside.astype(np.float32), (len(inside) + 2, inside.shape[1] + 2, 1))
-        table[1:-1, 1:-1, 0] = np.maximum(inside[..., 0], outside_error)
-        rows, columns = cells // (PATCH_CELLS << level)  # wholly inside the map
-        table[1 : rows + 1, 1 : columns + 1] = inside[:rows, :columns]
-        bordered.append(table)
-    return bordered
+def _under_view(eye: Eye, ranges_m: Vector, depth_m: float) -> tuple[Vector, Vector]:
+    """Rectangles under what is in view, within level `ranges_m` and `depth_m` up or down."""
+    drop = ranges_m**2 / (2 * PLANET_RADIUS_M)
+    low, high = eye.footprints(np.hypot(ranges_m, depth_m + drop), np.zeros(len(ranges_m)))
+    here, reach = eye.position[:2], ranges_m[:, None]
+    return np.maximum(low, here - reach), np.minimum(high, here + reach)
 
 
-def _typical_errors(tables: list[Grid]) -> Vector:
-    return np.array([np.percentile(table[..., 0], _TYPICAL_PERCENTILE) for table in tables])
-
-
-def _surround_errors(surround: Field, inner: Field, count: int) -> Vector:
-    """The surround's typical error at the spacing of each of the map's levels."""
-    errors = _typical_errors(list(itertools.islice(node_bounds(surround.heights), count)))
-    levels = np.arange(count) + math.log2(inner.spacing_m.max() / surround.spacing_m.max())
-    smoothness = SMOOTH_ERROR_RATIO ** np.maximum(-levels, 0)
-    return np.asarray(np.interp(levels, np.arange(count), errors) * smoothness)
+def _projection(eye: Eye) -> Block:
+    """What range_of() in shaders/terrain/quadtree.glsl needs to know of the camera."""
+    ray_from_pixel = eye.block["ray_from_pixel"]
+    forward = ray_from_pixel @ [eye.size[0] / 2, eye.size[1] / 2, 1]
+    right = eye.focal_px * ray_from_pixel[:2, 0]
+    level, rise = math.hypot(*forward[:2]), abs(forward[2])
+    across, up = (np.array(eye.size) / 2 + _MARGIN_PX) / eye.focal_px
+    return {
+        "forward": forward,
+        "least_cosine": 1 / math.hypot(1, across, up),
+        "sway": np.column_stack([(-right[1], right[0]), rise * right]),
+        "greatest_sway": math.hypot(across * rise, level + up * rise),
+    }

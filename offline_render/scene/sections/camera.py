@@ -19,6 +19,8 @@ from offline_render.scene.values import (
     number,
 )
 
+LEAST_CLEARANCE_M = 0.05  # keeps the near plane out of the ground
+
 
 class Camera(Section):
     """A pinhole camera that keeps the horizon level."""
@@ -49,11 +51,14 @@ class Camera(Section):
         return tuple(sorted({*self.position.jumps, *self.look_at.jumps, *self.fov.jumps}))
 
     def pose(self, t: Time, ground: Ground) -> Pose:
-        """The camera at `t`, over terrain whose height at (x, y) is `ground(x, y)`."""
+        """The camera at `t`, over terrain whose height at (x, y) is `ground(x, y, clearance)`."""
 
         def place(curve: AnimatedPoint, time: float) -> tuple[float, float, float]:
             x, y, z = curve.components(time)
-            return x, y, (z + float(ground(x, y)) if self.above_ground else z)
+            if not self.above_ground:
+                return x, y, z
+            z = max(z, LEAST_CLEARANCE_M) if curve is self.position else z
+            return x, y, z + float(ground(x, y, abs(z)))
 
         def sight(time: float) -> list[float]:
             eye = position if time == now else place(self.position, time)

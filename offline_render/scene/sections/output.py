@@ -17,6 +17,7 @@ from offline_render.scene.values import (
 )
 
 Quality: TypeAlias = Literal["draft", "standard", "high", "ultra"]
+ViewName: TypeAlias = Literal["shaded", "wireframe", "lod"]
 
 
 class Output(Section):
@@ -28,6 +29,7 @@ class Output(Section):
         4, "Length, rounded to whole frames; at least one is rendered.", "s", ge=0, le=TIME_LIMIT_S
     )
     quality: Quality = key("standard", "Preset for sample counts and levels of detail.")
+    view: ViewName = key("shaded", "Shows the terrain's triangles, or its levels of detail.")
 
     @property
     def frame_count(self) -> int:

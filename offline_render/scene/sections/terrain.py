@@ -1,10 +1,12 @@
 """`[terrain]`."""
 
-from typing import Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from offline_render.scene.values import (
+    HEIGHT_LIMIT_M,
+    Color,
     Extent,
     GridSize,
     HeightRange,
@@ -16,21 +18,61 @@ from offline_render.scene.values import (
 )
 
 RawFormat: TypeAlias = Literal["u8", "u16", "u16be", "i16", "i16be", "f32", "f32be"]
+Landform: TypeAlias = Literal["plains", "hills", "mountains", "dunes", "islands"]
+LandSamples: TypeAlias = Literal[256, 512, 1024, 2048, 4096]
+_Altitude: TypeAlias = Annotated[Number, Field(ge=-HEIGHT_LIMIT_M, le=HEIGHT_LIMIT_M)]
 
 # For terrain that brings no measurements of its own.
 DEFAULT_EXTENT_M = 8000.0
 DEFAULT_HEIGHT_RANGE_M = (0.0, 400.0)
+
+RELIEF: dict[Landform, float] = {
+    "plains": 0.012,
+    "hills": 0.05,
+    "mountains": 0.15,
+    "dunes": 0.017,
+    "islands": 0.065,
+}
+"""The range of heights, over the width of the tile, at which slopes are natural."""
+
+SEA_LEVEL = 0.12
+"""Where the coast of "islands" lies, between 0 and 1."""
+
+_EXTENTS_M: dict[Landform, float] = {"mountains": 12_000.0, "dunes": 3000.0}
+_PROCEDURAL_SAMPLES = 2048
+# The snow line and the tree line: in the middle latitudes, and within procedural mountains' range.
+_LINES_M, _LINES_IN_MOUNTAINS = (2900.0, 2000.0), (0.5, 0.22)
+
+_FOR_HEIGHTMAPS = (
+    "crop",
+    "encoding",
+    "no_data",
+    "height_unit",
+    "cell_unit",
+    "raw_format",
+    "raw_size",
+)
+_FOR_PROCEDURAL_LAND = ("landform", "samples")
 
 
 class Terrain(Section):
     """The land, centred on the origin. Without this table the ground is flat at z = 0."""
 
     heightmap: InputFile | None = key(None, "A [heightmap](heightmaps.md); unset is procedural.")
+    landform: Landform | None = key(
+        None, "The kind of [procedural land](landforms.md). Unset: hills."
+    )
+    samples: LandSamples | None = key(None, "Along a side of procedural land. Unset: 2048.")
     size: Extent | None = key(
-        None, "East-west and north-south extent. Unset: a DEM's own, else 8000.", "m"
+        None,
+        "East-west and north-south extent. Unset: a DEM's own, else 8000 "
+        "(mountains 12000, dunes 3000).",
+        "m",
     )
     height_range: HeightRange | None = key(
-        None, "Lowest and highest ground. Unset: a DEM's own, else 0 to 400.", "m"
+        None,
+        "Lowest and highest ground. Unset: a DEM's own, what suits the landform, else 0 to 400.",
+        "m",
     )
     exaggeration: Number = key(1, "Multiplies every height.", gt=0, le=100)
     crop: Window | None = key(None, "The part to use: left, top, width, height.", "samples")
@@ -44,22 +86,81 @@ class Terrain(Section):
     )
     raw_format: RawFormat | None = key(None, "Sample type of a headerless file.")
     raw_size: GridSize | None = key(None, "Columns and rows of a headerless file.", "samples")
+    max_error_px: Annotated[Number, Field(ge=0.1, le=100)] | None = key(
+        None, "How far the mesh may stray on the screen. Unset: by `output.quality`.", "pixels"
+    )
+    detail: Number = key(1, "Multiplies the relief added between the samples.", ge=0, le=4)
+    sea_level: _Altitude | None = key(None, "Floods the land. Unset: only islands have a sea.", "m")
+    sand_line: _Altitude | None = key(
+        None, "Sand lies below it. Unset: on beaches, and all over dunes.", "m"
+    )
+    tree_line: _Altitude | None = key(
+        None, "Woods end here. Unset: 2000, or 22% of the way up procedural mountains.", "m"
+    )
+    snow_line: _Altitude | None = key(
+        None, "Snow lies above it. Unset: 2900, or halfway up procedural mountains.", "m"
+    )
+    woodland: Number = key(0.3, "Share of the land under the tree line that is wooded.", ge=0, le=1)
+    turf_color: Color = key([0.075, 0.095, 0.034], "Mean albedo of turf.")
+    rock_color: Color = key([0.2, 0.19, 0.175], "Mean albedo of rock and scree.")
+    color_map: InputFile | None = key(
+        None, "An sRGB picture to drape over the map; materials show where it is transparent."
+    )
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
-        for_any_land = {"size", "height_range", "exaggeration"}
-        idle = [name for name, value in self if value is not None and name not in for_any_land]
-        if self.heightmap is None and idle:
-            raise ValueError(f"without a heightmap there is no use for {', '.join(idle)}")
+        names = _FOR_PROCEDURAL_LAND if self.heightmap else _FOR_HEIGHTMAPS
+        if idle := [name for name in names if getattr(self, name) is not None]:
+            having = "with" if self.heightmap else "without"
+            raise ValueError(f"{having} a heightmap there is no use for {', '.join(idle)}")
         return self
+
+    @property
+    def procedural_landform(self) -> Landform:
+        """The kind of land that has no heightmap."""
+        return self.landform or "hills"
+
+    @property
+    def procedural_samples(self) -> int:
+        """The resolution of land that has no heightmap."""
+        return self.samples or _PROCEDURAL_SAMPLES
 
     @property
     def procedural_size(self) -> tuple[float, float]:
         """The extent of land that has no heightmap."""
-        return self.size or (DEFAULT_EXTENT_M, DEFAULT_EXTENT_M)
+        side = _EXTENTS_M.get(self.procedural_landform, DEFAULT_EXTENT_M)
+        return self.size or (side, side)
 
     @property
     def procedural_height_range(self) -> tuple[float, float]:
         """The lowest and highest ground of land that has no heightmap, exaggeration included."""
-        low, high = self.height_range or DEFAULT_HEIGHT_RANGE_M
+        relief = RELIEF[self.procedural_landform] * min(self.procedural_size)
+        depth = SEA_LEVEL * relief if self.landform == "islands" else 0.0
+        low, high = self.height_range or (0.0 - depth, relief - depth)
         return low * self.exaggeration, high * self.exaggeration
+
+    @property
+    def sea_height(self) -> float | None:
+        """The level of the sea, if there is one."""
+        if self.sea_level is None and self.landform == "islands":
+            return self._part_way_up(SEA_LEVEL)
+        return self.sea_level
+
+    @property
+    def snow_height(self) -> float:
+        """The snow line, set or not."""
+        return self._usual_line(0) if self.snow_line is None else self.snow_line
+
+    @property
+    def tree_height(self) -> float:
+        """The tree line, set or not."""
+        return self._usual_line(1) if self.tree_line is None else self.tree_line
+
+    def _usual_line(self, which: int) -> float:
+        if self.landform == "mountains":
+            return self._part_way_up(_LINES_IN_MOUNTAINS[which])
+        return _LINES_M[which] * self.exaggeration
+
+    def _part_way_up(self, share: float) -> float:
+        low, high = self.procedural_height_range
+        return low + share * (high - low)

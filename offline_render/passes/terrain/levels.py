@@ -1,0 +1,105 @@
+"""The levels of the ground's quadtree, from finer than the map to beyond the horizon."""
+
+import math
+
+import numpy as np
+
+from offline_render.gpu import Gpu
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.terrain.bounds import (
+    BORDER,
+    FLOOR_CELLS,
+    MORPH_RANGE,
+    NESTING,
+    Bounds,
+    Grid,
+    Table,
+)
+from offline_render.passes.terrain.ground import Ground
+from offline_render.passes.view import PLANET_RADIUS_M
+
+_MAX_LEVELS = 24  # see shaders/lists/windows.glsl
+_FINEST_CELL_M = 0.125
+_ROOT_SIDE_M = 500_000.0
+_LONGEST_RANGE_CELLS = 8192  # a cell is then a seventh of a pixel wide, at 1080p and 50 degrees
+# A smooth surface leaves triangles of half the size by a quarter as much. A Catmull-Rom spline
+# bends up to this many times as sharply as its samples.
+_SMOOTH_ERROR_RATIO, _SPLINE_BEND = 0.25, 2.0
+
+
+class Levels:
+    """The `levels` block of shaders/terrain/quadtree.glsl, and the worst that each level holds.
+
+    Without `geomipmapping` the map is drawn at its own resolution wherever it is in view.
+    """
+
+    def __init__(self, gpu: Gpu, ground: Ground, patch_cells: int, *, geomipmapping: bool) -> None:
+        spacing_m = float(ground.map.spacing_m.max())
+        above = max(math.ceil(math.log2(_ROOT_SIDE_M / (patch_cells * spacing_m))), 1) + 1
+        below = max(math.floor(math.log2(spacing_m / _FINEST_CELL_M)), 0) if geomipmapping else 0
+        below = min(below, _MAX_LEVELS - 2)
+        steps = np.arange(below + min(above, _MAX_LEVELS - below)) - below
+        cells_m = ground.map.spacing_m * 2.0 ** steps[:, None]
+        self.unit_m, self.node_m = cells_m[0], patch_cells * cells_m
+        self.longest_range = _LONGEST_RANGE_CELLS * cells_m.min(axis=1)
+        self._below = below
+
+        self._error_scale = np.where(steps < 0, _SPLINE_BEND * _SMOOTH_ERROR_RATIO**-steps, 1)
+        self._most_error = np.where(steps < 0, cells_m.max(axis=1), np.inf)
+        self._least_error = (cells_m**2).sum(axis=1) / (8 * PLANET_RADIUS_M)
+        self._relief_error = ground.tiles.errors(cells_m.max(axis=1))
+        for level in range(1, below):
+            least = NESTING * self._relief_error[level - 1]
+            self._relief_error[level] = np.maximum(self._relief_error[level], least)
+
+        bounds = Bounds(gpu, ground, patch_cells)
+        coarser = bounds.coarser(
+            self._relief_error[below:], lambda table: self._errors(below - 1, table)
+        )
+        self._relief_error[below:] = 0  # the tables have it
+        if not geomipmapping:
+            for table in coarser:
+                table["error"][BORDER:-BORDER, BORDER:-BORDER] = ground.highest - ground.lowest
+        tables = [bounds.finer] * below + coarser
+        errors = [self._errors(level, table) for level, table in enumerate(tables)]
+        self.worst_error = np.array([grid.max() for grid in errors]) + self._least_error
+        self.far_error = np.array([grid[0, 0] for grid in errors]) + self._least_error
+        self.heights = bounds.finer["heights"][0, 0].astype(float)
+        self.floors: Block = {"floors": bounds.floors(), "floor_cells": FLOOR_CELLS}
+        self.block = self._upload(gpu, bounds, coarser)
+
+    @property
+    def table_margin_m(self) -> Vector:
+        """How far beyond the map the errors of each level can exceed `far_error`."""
+        nodes_m = self.node_m.max(axis=1)
+        return np.asarray((BORDER + 1) * np.maximum(nodes_m, nodes_m[self._below]))
+
+    def _errors(self, level: int, table: Table) -> Grid:
+        """As split_amount() finds them, less the planet's curve."""
+        if level < 0:
+            return np.zeros(table.shape, np.float32)
+        own = table["error"] * self._error_scale[level]
+        errors = np.minimum(
+            own + table["rugged"] @ self._relief_error[level], self._most_error[level]
+        )
+        return np.asarray(errors, np.float32)
+
+    def _upload(self, gpu: Gpu, bounds: Bounds, coarser: list[Table]) -> Block:
+        stored = [bounds.finer, *coarser]
+        words = np.concatenate([table.ravel() for table in stored]).view(np.float32)
+        buffer = gpu.buffer(words.nbytes)
+        gpu.upload(buffer, words)
+        firsts = np.cumsum([0] + [table.size for table in stored])
+        places = [0] * self._below + list(range(1, len(stored)))
+        return {
+            "table": buffer,
+            "first": firsts[places].tolist(),
+            "size": [stored[place].shape[::-1] for place in places],
+            "error_weights": np.column_stack([self._error_scale, self._relief_error]).tolist(),
+            "error_limits": np.column_stack([self._least_error, self._most_error]).tolist(),
+            "longest_range": self.longest_range.tolist(),
+            "map_level": self._below,
+            "unit_m": self.unit_m,
+            "morph_range": MORPH_RANGE,
+            "relief_m": bounds.relief_m,
+        }

@@ -1,0 +1,43 @@
+"""What covers the ground: the scene's colours, and the heights at which its zones change."""
+
+import numpy as np
+
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.blocks import Block
+from offline_render.passes.textures import build_mips, mipmapped_image
+from offline_render.scene import Terrain
+
+NEVER_M = 1e6  # a height that no land reaches
+
+_BEACH_M = 2.5
+
+
+def materials(gpu: Gpu, terrain: Terrain | None) -> Block:
+    """`Materials` in shaders/terrain/field.glsl, less its tiles. Flat ground is plain turf."""
+    terrain = terrain or Terrain.model_validate({"woodland": 0})
+    sea = terrain.sea_height
+    sand_line = -NEVER_M if sea is None else sea + _BEACH_M
+    if terrain.landform == "dunes":
+        sand_line = NEVER_M
+    return {
+        "color_map": _color_map(gpu, terrain),
+        "draped": terrain.color_map is not None,
+        "turf_color": terrain.turf_color,
+        "rock_color": terrain.rock_color,
+        "snow_line": terrain.snow_height,
+        "tree_line": terrain.tree_height,
+        "sand_line": sand_line if terrain.sand_line is None else terrain.sand_line,
+        "woodland": terrain.woodland,
+    }
+
+
+def _color_map(gpu: Gpu, terrain: Terrain) -> Image:
+    pixels = np.zeros((1, 1, 4), np.uint8)
+    if terrain.color_map is not None:
+        from offline_render.assets.color_map import load_color_map
+
+        pixels = load_color_map(terrain.color_map)[::-1]
+    image = mipmapped_image(gpu, (pixels.shape[1], pixels.shape[0]), "rgba8")
+    gpu.upload(image.level(0), pixels)
+    build_mips(gpu, image)
+    return image

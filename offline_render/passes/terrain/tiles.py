@@ -1,0 +1,113 @@
+"""Repeating tiles of small things: swells, crags, stones, rills and the crowns of trees."""
+
+import functools
+from contextlib import ExitStack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.gpu import Gpu, Image
+from offline_render.passes.bakes import cached
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.landforms.flow import allocate
+from offline_render.passes.textures import build_mips, mipmapped_image, spectral_noise
+
+Tile = NDArray[np.float32]
+
+# See shaders/terrain/relief.glsl.
+_SIDE = 512
+_PERIODS_M = np.array([4093.0, 509.0, 61.0])
+
+_CYCLES = 16  # of a tile's largest features
+_RILL_STRETCH = 7.0
+_TYPICAL_PERCENTILE = 97
+_GAINS = np.array([0.6, 1.0, 1.0])
+_SPACINGS_PER_FEATURE = (16.0, 5.0)  # a layer joins as the map becomes too coarse to hold it
+
+
+class Tiles:
+    """The tiles on the device, and what their relief does to the ground's bounds."""
+
+    def __init__(self, gpu: Gpu, spacing_m: float, detail: float) -> None:
+        crags, stones, crowns = (_scattered(gpu, name) for name in ("crags", "stones", "crowns"))
+        self._solid = _swells(), _with_slopes(crags[..., 0], crags[..., 1])
+        fine, coarse = np.log(_SPACINGS_PER_FEATURE)
+        needed = (np.log(_PERIODS_M / _CYCLES / spacing_m) - fine) / (coarse - fine)
+        self._gains = detail * _GAINS * np.clip(needed + (_PERIODS_M < 1000), 0, 1)
+        self.relief: Block = {
+            "swells": _upload(gpu, self._solid[0]),
+            "crags": _upload(gpu, self._solid[1]),
+            "gains": self._gains,
+            "grain": detail,
+        }
+        self.materials: Block = {
+            "stones": _upload(gpu, stones),
+            "rills": _upload(gpu, _rills()),
+            "crowns": _upload(gpu, crowns),
+        }
+
+    def greatest_height(self) -> Vector:
+        """The most that swells and crags add or take away, for a ruggedness of 1."""
+        peaks = np.array([np.abs(tile[..., 0]).max() for tile in self._solid])
+        return np.asarray(peaks * (self._gains @ _PERIODS_M) / _SIDE)
+
+    def errors(self, cells_m: Vector) -> Vector:
+        """How far swells and crags typically leave triangles of each size, likewise."""
+        lags = 2 ** np.arange(6)
+        texels_m = _PERIODS_M / _SIDE
+        wanted = cells_m[:, None] / 2 / texels_m
+        errors = []
+        for tile in self._solid:
+            rows = tile[::16, :, 0]
+            sags = [rows - (np.roll(rows, lag, 1) + np.roll(rows, -lag, 1)) / 2 for lag in lags]
+            typical = np.percentile(np.abs(sags), _TYPICAL_PERCENTILE, axis=(1, 2))
+            layers = np.interp(wanted, [0, *lags], [0, *typical]) * texels_m * self._gains
+            errors.append(np.linalg.norm(layers, axis=1))
+        return np.stack(errors, axis=1)
+
+
+def _scattered(gpu: Gpu, name: str) -> Tile:
+    kernel = f"terrain/tiles/{name}"
+
+    def bake() -> Tile:
+        with ExitStack() as cleanup:
+            texels = allocate(gpu, cleanup, 4 * _SIDE**2)
+            gpu.run(kernel, (_SIDE, _SIDE), side=_SIDE, texels=texels)
+            return gpu.read(texels, np.float32, (_SIDE, _SIDE, 4))
+
+    return cached(name, [kernel], _SIDE, bake)
+
+
+def _with_slopes(heights: NDArray[np.floating], tint: NDArray[np.floating]) -> Tile:
+    """Heights in texels about a mean of 0, scaled to a root mean square slope of 1."""
+    east, north = ((np.roll(heights, -1, a) - np.roll(heights, 1, a)) / 2 for a in (1, 0))
+    shape = np.stack([heights - heights.mean(), east, north]) / np.hypot(east.std(), north.std())
+    return np.stack([*shape, tint], axis=-1, dtype=np.float32)
+
+
+@functools.cache
+def _swells() -> Tile:
+    return _with_slopes(
+        spectral_noise((0, 0), _SIDE, (0.8 * _CYCLES, 6 * _CYCLES), 2.1),
+        spectral_noise((0, 1), _SIDE, (_CYCLES, 12 * _CYCLES), 0.9),
+    )
+
+
+@functools.cache
+def _rills() -> Tile:
+    """Noise with variance 1 that is drawn out along each of four directions."""
+    east, north = np.fft.rfftfreq(_SIDE), np.fft.fftfreq(_SIDE)[:, None]
+    spectrum = np.fft.rfft2(spectral_noise((0, 2), _SIDE, (_CYCLES, 8 * _CYCLES), 1.2))
+    channels = []
+    for angle in np.radians([0, 45, 90, 135]):
+        along = (east * np.cos(angle) + north * np.sin(angle)) / (np.hypot(east, north) + 1e-9)
+        streaks = np.fft.irfft2(spectrum * np.exp(-((_RILL_STRETCH * along) ** 2)))
+        channels.append(streaks / streaks.std())
+    return np.stack(channels, axis=-1, dtype=np.float32)
+
+
+def _upload(gpu: Gpu, tile: Tile) -> Image:
+    image = mipmapped_image(gpu, (_SIDE, _SIDE), "rgba16f")
+    gpu.upload(image.level(0), tile)
+    build_mips(gpu, image)
+    return image

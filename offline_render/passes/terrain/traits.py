@@ -1,0 +1,66 @@
+"""What follows from a map's shape: where water and debris go, and how much sky each place sees."""
+
+import hashlib
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.gpu import Gpu
+from offline_render.passes.bakes import cached
+from offline_render.passes.blocks import Block
+from offline_render.passes.landforms import drainage, land_kernels
+from offline_render.passes.terrain.field import Field
+from offline_render.passes.textures import build_mips, mipmapped_image
+
+_MOST_CELLS = 2048  # a side; a larger map gives every second sample, or third, and so on
+
+
+class Traits:
+    """The texture that shaders/terrain/traits.comp writes."""
+
+    def __init__(self, gpu: Gpu, field: Field) -> None:
+        self._gpu, self._field = gpu, field
+        self._stride = math.ceil(max(field.cells) / _MOST_CELLS)
+        size = np.array(field.cells) // self._stride + 1
+        self._image = mipmapped_image(gpu, (int(size[0]), int(size[1])), "rgba16f")
+        mapping = [*1 / (self._stride * size), *0.5 / size]
+        self.block: Block = {"traits": self._image, "traits_from_texel": mapping}
+
+    def derive(self, ground: Block) -> None:
+        """Fill it in. `ground` is measured from the map's south-west corner."""
+        gpu, size = self._gpu, self._image.size
+        drained = gpu.image(size, "r16f")
+        gpu.upload(drained, self._log_drained_area())
+        horizons = gpu.image([side // 2 + 1 for side in size], "rgba16f")
+        spacing_m = 2 * self._stride * self._field.spacing_m
+        gpu.run(
+            "terrain/horizons", horizons.size, ground=ground, spacing_m=spacing_m, result=horizons
+        )
+        gpu.run(
+            "terrain/traits",
+            size,
+            ground=ground,
+            stride=self._stride,
+            drained=drained,
+            horizons=horizons,
+            result=self._image.level(0),
+        )
+        build_mips(gpu, self._image)
+        gpu.free(drained)
+        gpu.free(horizons)
+
+    def _log_drained_area(self) -> NDArray[np.float16]:
+        field, stride = self._field, self._stride
+        heights = np.ascontiguousarray(field.heights[::stride, ::stride])
+
+        def bake() -> NDArray[np.float16]:
+            if field.periodic:
+                cells = np.pad(drainage(self._gpu, heights[:-1, :-1], True), (0, 1), mode="wrap")
+            else:
+                cells = drainage(self._gpu, heights, False)
+            return np.log2(cells).astype(np.float16)
+
+        inputs = hashlib.sha256(heights.data).hexdigest(), heights.shape, field.periodic
+        log_cells = cached("drainage", land_kernels(), inputs, bake)
+        return np.asarray(log_cells + math.log2(stride**2 * field.spacing_m.prod()), np.float16)

@@ -1,0 +1,73 @@
+// Which materials lie at a place, by its slope, height and flow. Each is a share from 0 to 1.
+#ifndef TERRAIN_COVER
+#define TERRAIN_COVER
+
+#include "terrain/materials/place.glsl"
+
+// From 0 in the woods to 1 where little grows.
+float bleakness(Place place) {
+    float altitude = place.altitude + 60.0 * place.broad.y - 500.0 * min(place.hollow, 0.0);
+    return ramp(-100.0, 650.0, altitude - ground.materials.tree_line);
+}
+
+// The bed of a stream, wider as more drains through it.
+float channel_share(Place place) {
+    const float HEAD = 16.5;  // log2 of the square metres that feed it
+    float flow = place.flow + 0.35 * place.fine.y + 0.3 * place.medium.y;
+    return smooth_ramp(HEAD, HEAD + 1.5, flow + 3.0 * place.debris);
+}
+
+// Soil slides off steep ground, and off gentler ground where it is high or juts out.
+float rock_share(Place place, float beds) {
+    float steepness = length(mix(place.fall, place.slope, 0.7));
+    float noise = 0.07 * place.medium.x + 0.06 * place.fine.x + 0.03 * place.grain.x
+                + 0.05 * place.broad.x + 0.09 * beds * min(steepness, 1.0);
+    float limit = mix(1.05, 0.72, bleakness(place)) + 0.7 * place.hollow;
+    return ragged_step(steepness + noise - limit, place, 0.02, 0.12);
+}
+
+// Under cliffs, in tongues down the line of fall, and all over high ground.
+float scree_share(Place place) {
+    float steepness = length(place.fall);
+    float supply = place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.75 * bleakness(place);
+    float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
+    float noise = 0.13 * place.rills + 0.1 * place.medium.z + 0.07 * place.fine.z
+                + 0.04 * place.grain.z;
+    return ragged_step(supply * (1.0 + gathered) + noise - 0.72, place, 0.04, 0.2);
+}
+
+// Snow lasts in gullies and out of the midday sun, and does not hold on cliffs.
+float snow_share(Place place) {
+    float shelter = 900.0 * clamp(place.hollow, -0.25, 0.3) + 150.0 * slope_normal(place.slope).y;
+    float noise = 45.0 * place.broad.w + 30.0 * place.medium.w + 14.0 * place.fine.w
+                + 3.0 * place.grain.w + 28.0 * place.rills;
+    float depth = place.altitude - ground.materials.snow_line + shelter + noise;
+    float steepness = length(mix(place.fall, place.slope, 0.8)) - 1.2 * place.hollow;
+    depth = min(depth, 500.0) - 700.0 * max(steepness - 0.7, 0.0);
+    return ragged_step(depth, place, 3.0, 45.0);
+}
+
+float sand_share(Place place) {
+    float noise = 0.6 * place.medium.y + 0.3 * place.fine.y + 0.1 * place.grain.y;
+    return ragged_step(ground.materials.sand_line - place.altitude + noise, place, 0.15, 1.0);
+}
+
+// Trees keep to slopes and damp ground, thin out toward the tree line, and leave avalanche tracks.
+float wood_share(Place place) {
+    float woodland = ground.materials.woodland;
+    if (woodland == 0.0) {
+        return 0.0;
+    }
+    float steepness = length(place.fall);
+    // The logistic function is close to the normal distribution's, which the noise follows.
+    float wanted = 0.6 * log(woodland / (1.001 - woodland));
+    float suited = 0.75 * place.broad.z + 0.4 * place.medium.z + 0.12 * place.fine.z
+                 + 2.2 * min(steepness, 0.5) - 0.5 + 2.0 * place.hollow;
+    float under_line = ground.materials.tree_line - place.altitude + 35.0 * place.broad.y
+                     + 22.0 * place.medium.y + 14.0 * place.rills + 10.0 * place.fine.y;
+    return smooth_ramp(-0.15, 0.3, wanted + suited) * smooth_ramp(-40.0, 110.0, under_line)
+         * smooth_ramp(1.35, 0.95, steepness + 0.1 * place.rills)
+         * smooth_ramp(1.0, 6.0, place.altitude - ground.materials.sand_line);
+}
+
+#endif

@@ -1,0 +1,98 @@
+// What lies on the bedrock: turf and soil, scree, sand and snow.
+#ifndef TERRAIN_LOOSE
+#define TERRAIN_LOOSE
+
+#include "terrain/materials/cover.glsl"
+
+vec4 stones_at(Place place, uint period_m) {
+    return tile_at(ground.materials.stones, place.position.xy, period_m, place.footprint_m);
+}
+
+vec4 swells_at(Place place, uint period_m) {
+    return tile_at(ground.relief.swells, place.position.xy, period_m, place.footprint_m);
+}
+
+vec3 bumped_normal(Place place, vec2 bumps) {
+    return slope_normal(place.slope + ground.relief.grain * bumps);
+}
+
+// Lush where water gathers and straw-coloured where it does not, with dark mats of scrub and
+// scars of bare soil.
+Coat turf_coat(Place place) {
+    const vec3 LUSH = vec3(0.72, 1.02, 0.68);
+    const vec3 PARCHED = vec3(1.65, 1.2, 1.45);
+    const vec3 SCRUB = vec3(0.42, 0.48, 0.5);
+    const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
+    vec4 tussocks = swells_at(place, 13u);
+    vec4 blades = swells_at(place, 1u);
+    vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
+    float steepness = length(place.slope);
+
+    float dry = 0.4 + 0.5 * bleakness(place) - 1.2 * place.hollow - 0.03 * (place.flow - 10.0)
+              + 0.12 * place.broad.x + 0.11 * place.medium.x + 0.09 * place.fine.w
+              + 0.08 * place.grain.w + 0.1 * tussocks.w + 0.14 * blades.w - 0.05 * place.rills;
+    vec3 albedo = ground.materials.turf_color * mix(LUSH, PARCHED, saturate(dry));
+    albedo *= exp(0.06 * place.medium.w + 0.06 * place.fine.x + 0.06 * tussocks.x
+                  + 0.1 * tussocks.w + 0.3 * blades.w);
+
+    float thicket = 0.45 * place.broad.w + 0.6 * place.medium.y + 0.5 * place.fine.z
+                  + 0.2 * bushes.x + 0.15 * place.grain.z + 2.0 * min(steepness, 0.6) - 1.7;
+    float scrub = ragged_step(thicket, place, 0.1, 0.6) * (1.0 - square(bleakness(place)));
+    albedo *= mix(vec3(1.0), SCRUB * exp(0.2 * bushes.w), scrub);
+
+    float worn = steepness + 0.1 * place.fine.y + 0.07 * place.grain.y + 0.06 * place.rills
+               - 0.02 * tussocks.x;
+    float soil = ragged_step(worn - 0.95, place, 0.04, 0.25) * (1.0 - scrub);
+    albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * blades.w), soil);
+
+    vec2 bumps = 0.2 * tussocks.yz + 0.3 * blades.yz + 0.45 * scrub * bushes.yz;
+    return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.2 * scrub);
+}
+
+// `share` rises from 0 to 1 across the edge of the scree, where ever fewer stones lie on the turf.
+// It comes back as the share of the ground that they hide.
+Coat scree_coat(Place place, inout float share) {
+    vec4 boulders = stones_at(place, 83u);
+    vec4 cobbles = stones_at(place, 11u);
+    vec4 gravel = stones_at(place, 2u);
+    float strewn = smooth_ramp(0.4, 1.6, place.medium.w + 0.7 * place.fine.x + 2.0 * place.debris
+                                         + 2.0 * bleakness(place) - 1.6);
+    float on_boulder = smooth_ramp(0.35, 0.6, boulders.x) * smooth_ramp(0.5, 0.9, strewn + share);
+    float on_cobble = smooth_ramp(0.1, 0.5, cobbles.x);
+    share = max(max(share, on_boulder), 0.6 * strewn * smooth_ramp(0.5, 0.8, cobbles.x));
+
+    vec4 small = mix(gravel, cobbles, on_cobble);
+    vec4 stone = mix(small, boulders, on_boulder);
+    float gap = (1.0 - smooth_ramp(0.0, 0.5, stone.x)) * (1.0 - on_boulder);
+    // Fresh falls are pale; old ones have weathered.
+    float brightness = exp(0.3 * stone.w + 0.15 * boulders.w + 0.09 * place.rills
+                           + 0.07 * place.medium.x + 0.05 * place.fine.w + 0.08 * place.grain.y
+                           + 0.25 * place.debris - 0.3 * gap);
+    vec3 albedo = ground.materials.rock_color * vec3(1.03, 1.0, 0.95) * brightness;
+    vec2 bumps = 0.7 * stone.yz + 0.3 * boulders.yz;
+    return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.3 * gap);
+}
+
+// Rippled across a west wind, and dark where the sea wets it.
+Coat sand_coat(Place place) {
+    const vec3 DRY_ALBEDO = vec3(0.46, 0.34, 0.2);
+    vec4 grains = swells_at(place, 1u);
+    float ripples = tile_at(ground.materials.rills, place.position.xy, 5u, place.footprint_m).z;
+    float drifts = tile_at(ground.materials.rills, place.position.xy, 101u, place.footprint_m).z;
+    float windward = smooth_ramp(-0.45, -0.2, place.fall.x);
+    float wet = smooth_ramp(0.7, 0.2, place.altitude - ground.sea_level + 0.1 * place.fine.x);
+    vec3 albedo = DRY_ALBEDO * (1.0 - 0.45 * wet)
+                * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * grains.w);
+    vec2 bumps = 0.05 * grains.yz + vec2(0.16 * ripples + 0.025 * drifts, 0.0) * windward;
+    return Coat(albedo, bumped_normal(place, bumps), 1.0);
+}
+
+// It drifts over small relief, and old snow is streaked with dust.
+Coat snow_coat(Place place) {
+    const vec3 ALBEDO = vec3(0.8, 0.82, 0.85);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.05 * swells_at(place, 149u).yz;
+    vec3 albedo = ALBEDO * (1.0 - vec3(0.05, 0.06, 0.07) * max(place.rills + place.medium.z, 0.0));
+    return Coat(albedo, bumped_normal(place, bumps + 0.55 * (place.fall - place.slope)), 1.0);
+}
+
+#endif

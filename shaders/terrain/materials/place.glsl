@@ -1,0 +1,86 @@
+// What the materials know of a point on the ground, and what they make of it.
+#ifndef TERRAIN_PLACE
+#define TERRAIN_PLACE
+
+#include "lib/eye.glsl"
+#include "lib/noise.glsl"
+#include "terrain/ground.glsl"
+
+struct Place {
+    vec3 position;
+    vec3 to_eye;
+    float altitude;     // of the ground itself, whatever mesh stands for it
+    float pixel_m;      // across the view
+    float footprint_m;  // on the ground
+    vec2 fall;          // the slope of the map alone
+    vec2 slope;         // with its relief
+    vec2 rugged;
+    float flow;         // see terrain/traits.comp for these four
+    float hollow;
+    float debris;
+    float open_sky;
+    vec4 drape;
+    vec4 broad;   // noise with features from 2 km to 100 m
+    vec4 medium;  // 200 m to 10 m
+    vec4 fine;    // 20 m to 1 m
+    vec4 grain;   // 2 m to 10 cm
+    float rills;  // streaks down the line of fall
+};
+
+// A surface, ready to be lit.
+struct Coat {
+    vec3 albedo;
+    vec3 normal;
+    float openness;  // 1, less what its own crevices hide of the sky
+};
+
+Coat mix_coats(Coat under, Coat over, float share) {
+    return Coat(mix(under.albedo, over.albedo, share), mix(under.normal, over.normal, share),
+                mix(under.openness, over.openness, share));
+}
+
+// Blends the two sets of streaks that run nearest to the line of fall.
+float rills_at(vec2 offset, vec2 fall, uint period_m, float footprint_m) {
+    vec2 doubled = vec2(square(fall.x) - square(fall.y), 2.0 * fall.x * fall.y);
+    vec4 weights = max(vec4(doubled, -doubled), 0.0) / (dot(fall, fall) + 0.02);
+    return dot(weights, tile_at(ground.materials.rills, offset, period_m, footprint_m));
+}
+
+Place place_at(vec3 position) {
+    Place place;
+    vec2 offset = position.xy;
+    place.position = position;
+    place.to_eye = -normalize(position);
+    place.pixel_m = length(position) / eye.focal_px;
+    Lie lie = lie_at(offset, place.pixel_m, true);
+    // Between the footprint's length and its width: neither blurred much nor aliased much.
+    float facing = abs(dot(slope_normal(lie.slope), place.to_eye));
+    float footprint_m = 0.85 * place.pixel_m * inversesqrt(max(facing, 0.02));
+    place.footprint_m = footprint_m;
+    place.rugged = ruggedness(lie.height, lie.slope);
+    vec3 relief = relief_at(offset, place.rugged, footprint_m);
+    place.altitude = lie.height + relief.x;
+    place.fall = lie.slope;
+    place.slope = lie.slope + relief.yz;
+    place.flow = lie.traits.x;
+    place.hollow = lie.traits.y;
+    place.debris = lie.traits.z;
+    place.open_sky = lie.traits.w;
+    place.drape = lie.drape;
+    place.broad = skewed_noise_at(eye.anchor, offset, 17989u, footprint_m);
+    place.medium = noise_at(eye.anchor, offset, 811u, footprint_m);
+    place.fine = skewed_noise_at(eye.anchor, offset, 173u, footprint_m);
+    place.grain = noise_at(eye.anchor, offset, 7u, footprint_m);
+    place.rills = rills_at(offset, lie.slope, 1531u, footprint_m)
+                + 0.7 * rills_at(offset, lie.slope, 269u, footprint_m);
+    return place;
+}
+
+// A step from 0 to 1 where `excess` passes zero. Noise ragged enough to draw an edge is averaged
+// away with distance, so the step widens from `sharpest` to `softest` to stand for it.
+float ragged_step(float excess, Place place, float sharpest, float softest) {
+    float width = mix(sharpest, softest, saturate(0.125 * log2(place.footprint_m) + 0.25));
+    return smoothstep(-width, width, excess);
+}
+
+#endif

@@ -1,0 +1,71 @@
+// Bedrock, with strata. Its tiles are projected along all three axes, so cliffs do not stretch them.
+#ifndef TERRAIN_ROCK
+#define TERRAIN_ROCK
+
+#include "terrain/materials/place.glsl"
+
+// Noise along the pile of beds, which is gently folded: hardness, brightness, hue and dip.
+vec4 strata_at(Place place) {
+    const float PILE_M = 1400.0;  // before it repeats
+    vec4 folds = noise_at(eye.anchor, place.position.xy, 23003u, 700.0);
+    float height = altitude_of(place.position) + 170.0 * folds.x + 2.5 * place.medium.w
+                 + 0.3 * place.fine.w;
+    float lod = log2(max(place.pixel_m * TILE_TEXELS / PILE_M, 1.0));
+    float thin_lod = log2(max(place.pixel_m * TILE_TEXELS * 11.0 / PILE_M, 1.0));
+    vec2 uv = vec2(height / PILE_M, 0.02 * folds.y);
+    // Streaks that run across this line are noise along it that changes slowly with the place.
+    vec2 thick = sample_tiled(ground.materials.rills, uv, lod).zy;
+    vec2 thin = sample_tiled(ground.materials.rills, uv * vec2(11.0, 3.0), thin_lod).zy;
+    return vec4(thick.x + 0.5 * thin.x, 0.7 * thick.y + 0.6 * thin.y, thick.x, thin.x);
+}
+
+// Three tiles' worth of height, tint and gradient, each seen along one axis (triplanar mapping).
+struct Fracture {
+    vec3 gradient;
+    float height;  // in texels
+    float tint;
+};
+
+Fracture fracture_at(Place place, vec3 weights, uint period_m) {
+    const float BEDDING = 1.5;  // blocks are wider than they are high
+    vec2 level = tiled_uv(ground.anchor, place.position.xy, period_m);
+    float cycle_m = float(period_m) / BEDDING;
+    float up = (mod(eye.altitude, cycle_m) + place.position.z + curvature_drop(place.position.xy))
+             / cycle_m;
+    float lod = tile_lod(period_m, place.footprint_m);
+    Texture2D tile = ground.relief.crags;
+    vec4 east = weights.x > 0.0 ? weights.x * sample_tiled(tile, vec2(level.y, up), lod) : vec4(0);
+    vec4 north = weights.y > 0.0 ? weights.y * sample_tiled(tile, vec2(level.x, up), lod) : vec4(0);
+    vec4 top = weights.z > 0.0 ? weights.z * sample_tiled(tile, level + 0.5, lod) : vec4(0);
+    vec4 sum = east + north + top;
+    return Fracture(vec3(north.y + top.y, east.y + top.z, east.z + north.z), sum.x, sum.w);
+}
+
+Coat rock_coat(Place place, vec4 strata) {
+    const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 4u);
+    const float BUMPS[] = float[](0.22, 0.4, 0.45, 0.4);
+    vec3 normal = slope_normal(place.slope);
+    vec3 weights = max(abs(slope_normal(place.fall)) - 0.42, 0.0);
+    weights = normalize(weights);  // keeps the variance where they overlap
+    Fracture sum = Fracture(vec3(0.0, 0.0, 0.12 * strata.w), 0.0, 0.0);
+    [[dont_unroll]] for (int layer = 0; layer < 4; layer++) {
+        if (place.footprint_m < 0.05 * float(PERIODS_M[layer])) {
+            Fracture one = fracture_at(place, weights, PERIODS_M[layer]);
+            sum.gradient += BUMPS[layer] * one.gradient;
+            sum.height += BUMPS[layer] * one.height;
+            sum.tint += one.tint;
+        }
+    }
+    vec3 along = ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
+    float crevice = smooth_ramp(0.0, -4.0, sum.height);
+    // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
+    float brightness = exp(0.1 * sum.tint + 0.12 * strata.y + 0.1 * place.medium.y
+                           + 0.08 * place.grain.y - 0.1 * place.rills - 0.45 * crevice);
+    float iron = 0.5 * strata.z + 0.6 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
+    vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.06, 0.0, -0.08));
+    float lichen = smooth_ramp(0.3, 1.6, place.fine.y + 0.7 * place.grain.x + normal.z - 0.6);
+    albedo *= mix(vec3(1.0), vec3(0.7, 0.76, 0.58), lichen);
+    return Coat(albedo, normalize(normal - along), 1.0 - 0.5 * crevice);
+}
+
+#endif

@@ -1,0 +1,112 @@
+// Woods, as a layer of crowns on the ground that each pixel's ray is marched through. So trees
+// stand upright, hide each other and cast shadows, but cost no triangles and have no skyline.
+#ifndef TERRAIN_WOODS
+#define TERRAIN_WOODS
+
+#include "sky/daylight.glsl"
+#include "terrain/materials/cover.glsl"
+
+const uint CROWNS_PERIOD_M = 211u;
+const float TALLEST_TREE_M = 21.0;
+
+// The layer would not bear a closer look, so it dwindles to scrub between these distances.
+const float WOODS_FULL_M = 260.0;
+const float WOODS_GONE_M = 70.0;
+
+struct Wood {
+    vec4 presence;  // of each set of trees
+    float height_m;
+    float broadleaf;
+    float lod;
+};
+
+Wood wood_at(Place place, float share) {
+    float under_line = ground.materials.tree_line - place.altitude;
+    float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
+                 * clamp(0.85 + 0.1 * place.medium.x + 0.06 * place.fine.x, 0.5, 1.0);
+    float broadleaf = smooth_ramp(450.0, 800.0, under_line + 110.0 * place.medium.w
+                                                + 130.0 * place.broad.x);
+    return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
+                TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 0.8 * place.pixel_m));
+}
+
+// For each set, from 0 to 1. Broadleaves are the same cones, rounded.
+vec4 crown_heights(Wood wood, vec2 offset) {
+    vec2 uv = tiled_uv(ground.anchor, offset, CROWNS_PERIOD_M);
+    vec4 cones = sample_tiled(ground.materials.crowns, uv, wood.lod);
+    return wood.presence * mix(cones, 1.2 * cones / (cones + 0.45), wood.broadleaf);
+}
+
+float canopy_top(Wood wood, vec2 offset) {
+    vec4 heights = crown_heights(wood, offset);
+    return max(max(heights.x, heights.y), max(heights.z, heights.w));
+}
+
+// The level way along a ray while it rises through the layer. Grazing rays are made steeper.
+vec2 run_through(Wood wood, vec2 fall, vec3 direction) {
+    const float LEAST_RISE = 0.3;
+    return direction.xy * wood.height_m / max(direction.z - dot(fall, direction.xy), LEAST_RISE);
+}
+
+// The share of the sun that reaches `level`, from 0 on the ground to 1 at the layer's top.
+float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
+    const int STEPS = 4;
+    vec2 run = run_through(wood, fall, sky.sun);
+    float visible = 1.0;
+    [[unroll]] for (int i = 0; i < STEPS; i++) {
+        float rise = 0.05 + 0.5 * square((i + 0.5) / STEPS);
+        visible *= 1.0 - 0.8 * ramp(-0.04, 0.12, canopy_top(wood, offset + run * rise) - level - rise);
+    }
+    return visible;
+}
+
+// The mean place at which the ray to a point on the ground meets foliage, and the chance that it
+// does, as (offset, level, share). Crowns are soft by about a pixel.
+vec4 meet_crowns(Wood wood, Place place) {
+    const int STEPS = 14;
+    vec2 run = run_through(wood, place.fall, place.to_eye);
+    float softness = 0.06 + 1.2 * place.pixel_m / wood.height_m;
+    vec2 met = vec2(0.0);
+    float last_gap = 1.0;
+    [[dont_unroll]] for (int i = 0; i < STEPS && met.y < 0.98; i++) {
+        float level = 0.92 - 0.87 * i / (STEPS - 1);
+        float top = canopy_top(wood, place.position.xy + run * level);
+        float gap = level - top;
+        float caught = (1.0 - met.y) * ramp(0.3, -0.7, gap / softness) * ramp(0.0, 0.05, top);
+        float overshoot = gap < 0.0 && last_gap > 0.0 ? gap / (gap - last_gap) : 0.0;
+        met += caught * vec2(level + overshoot * 0.87 / (STEPS - 1), 1.0);
+        last_gap = gap;
+    }
+    float level = met.x / max(met.y, 1e-4);
+    return vec4(place.position.xy + run * level, level, min(met.y / 0.98, 1.0));
+}
+
+vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
+    const vec3 NEEDLES = vec3(0.026, 0.042, 0.02);
+    const vec3 LEAVES = vec3(0.045, 0.075, 0.022);
+    vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
+    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
+    return albedo * exp(0.16 * own.x + 0.08 * place.medium.y + 0.06 * place.broad.w
+                        + (0.1 * own.y + 0.05 * place.medium.x) * vec3(1.0, 0.3, 0.0));
+}
+
+// The radiance of the trees in front of a point on the ground, and the share that they hide.
+vec4 shade_trees(Wood wood, Place place, vec3 sunlight) {
+    vec4 met = meet_crowns(wood, place);
+    float step_m = max(0.6, place.pixel_m);
+    vec3 tops = vec3(canopy_top(wood, met.xy + vec2(step_m, 0.0)),
+                     canopy_top(wood, met.xy + vec2(0.0, step_m)), canopy_top(wood, met.xy));
+    // From afar the crowns are smoothed away, and what is seen of them faces the eye.
+    float unresolved = ramp(1.0, 8.0, place.pixel_m);
+    vec3 normal = slope_normal(place.fall + 0.6 * (tops.xy - tops.z) * wood.height_m / step_m);
+    normal = normalize(normal + 0.45 * unresolved * place.to_eye);
+    float level = mix(met.z, 0.5, unresolved);
+    float lit = mix(sun_through_crowns(wood, place.fall, met.xy, met.z),
+                    0.25 + 0.55 * saturate(dot(slope_normal(place.slope), sky.sun)), unresolved);
+    // Foliage is no smooth surface: light wraps round it.
+    vec3 irradiance = sunlight * lit * saturate(0.25 + 0.75 * dot(normal, sky.sun))
+                    + ambient_irradiance(normal) * place.open_sky * (0.25 + 0.9 * level);
+    return vec4(foliage_albedo(wood, place, met.xy) * irradiance / PI, met.w);
+}
+
+#endif

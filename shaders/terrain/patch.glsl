@@ -1,0 +1,17 @@
+// The mesh of one patch: a square grid whose cells are cut from south-west to north-east.
+#ifndef TERRAIN_PATCH
+#define TERRAIN_PATCH
+
+layout(constant_id = 1) const int PATCH_CELLS = 8;
+const int PATCH_SIDE = PATCH_CELLS + 1;
+const int PATCH_VERTICES = PATCH_SIDE * PATCH_SIDE;
+
+int slot_of(ivec2 vertex) {
+    return vertex.y * PATCH_SIDE + vertex.x;
+}
+
+ivec2 vertex_in(int slot) {
+    return ivec2(slot % PATCH_SIDE, slot / PATCH_SIDE);
+}
+
+#endif

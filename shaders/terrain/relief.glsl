@@ -1,0 +1,49 @@
+// Relief finer than the map: smooth swells everywhere, and crags where the ground is steep or high.
+#ifndef TERRAIN_RELIEF
+#define TERRAIN_RELIEF
+
+#include "terrain/field.glsl"
+
+// A tile holds three octaves, so each layer takes up where the last ends. Primes never align.
+// The first three move the surface; passes/terrain/tiles.py has their periods too.
+const int SOLID_LAYERS = 3;
+const uint LAYER_PERIODS_M[] = uint[](4093u, 509u, 61u, 7u, 1u);
+const float TILE_TEXELS = 512.0;
+
+float tile_lod(uint period_m, float footprint_m) {
+    return log2(max(footprint_m * TILE_TEXELS / float(period_m), 1.0));
+}
+
+vec4 tile_at(Texture2D tile, vec2 offset, uint period_m, float footprint_m) {
+    vec2 uv = tiled_uv(ground.anchor, offset, period_m);
+    return sample_tiled(tile, uv, tile_lod(period_m, footprint_m));
+}
+
+// The root mean square slope that each layer of swells and of crags adds.
+vec2 ruggedness(float height, vec2 slope) {
+    float steepness = length(slope);
+    float alpine = smooth_ramp(-100.0, 300.0, height - ground.materials.tree_line);
+    float soft = smooth_ramp(-1.0, 3.0, height - ground.materials.sand_line);
+    float swells = 0.04 + 0.13 * min(steepness, 0.6);
+    float crags = 0.5 * smooth_ramp(0.55, 1.25, steepness) + 0.12 * alpine;
+    return vec2(swells * mix(0.15, 1.0, soft), crags * soft);
+}
+
+// Height in metres, and slope to the east and the north.
+vec3 relief_at(vec2 offset, vec2 rugged, float footprint_m) {
+    vec3 sum = vec3(0.0);
+    [[unroll]] for (int layer = 0; layer < SOLID_LAYERS; layer++) {
+        uint period_m = LAYER_PERIODS_M[layer];
+        float gain = ground.relief.gains[layer];
+        if (gain > 0.0 && footprint_m < 0.06 * float(period_m)) {
+            vec3 own = rugged.x * tile_at(ground.relief.swells, offset, period_m, footprint_m).xyz;
+            if (rugged.y > 0.0) {
+                own += rugged.y * tile_at(ground.relief.crags, offset, period_m, footprint_m).xyz;
+            }
+            sum += gain * own * vec3(float(period_m) / TILE_TEXELS, 1.0, 1.0);
+        }
+    }
+    return sum;
+}
+
+#endif

@@ -1,0 +1,27 @@
+#version 460
+// Writes a tile of forest: in each channel the heights, from 0 to 1, of one set of ragged cones.
+#include "lib/kernel.glsl"
+#include "terrain/tiles/scatter.glsl"
+
+const int CELLS[4] = int[](19, 21, 23, 26);
+
+float crowns(vec2 uv, int set) {
+    float highest = 0.0;
+    for (int i = 0; i < NEIGHBOURS; i++) {
+        Thing thing = thing_near(uv, CELLS[set], i, set);
+        vec3 random = next_random(thing.state);
+        float height = mix(0.5, 1.0, random.x) * (1.0 - 0.08 * set);
+        float radius = height * mix(0.36, 0.55, random.y);
+        float out_from_trunk = mix(length(thing.away), polygon_distance(thing, 7), 0.6);
+        highest = max(highest, height * (1.0 - out_from_trunk / radius));
+    }
+    return highest;
+}
+
+vec4 texel_at(vec2 uv) {
+    vec4 heights;
+    [[dont_unroll]] for (int set = 0; set < 4; set++) {
+        heights[set] = crowns(uv, set);
+    }
+    return heights;
+}

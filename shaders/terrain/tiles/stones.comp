@@ -1,0 +1,37 @@
+#version 460
+// Writes a tile of loose stones in three sizes: how far up its stone a point is, the slope there
+// to the east and the north, and the stone's tint from -1 to 1. All are zero between the stones.
+#include "lib/kernel.glsl"
+#include "terrain/tiles/scatter.glsl"
+
+const int SIZES = 3;
+const int CELLS[SIZES] = int[](13, 29, 61);
+const float RADII[SIZES] = float[](0.3, 0.42, 0.6);  // the greatest, in cells
+
+// Height in tiles, the share of its own height, and tint.
+vec3 highest_stone(vec2 uv) {
+    vec3 highest = vec3(0.0);
+    for (int i = 0; i < SIZES * NEIGHBOURS; i++) {
+        int size = i / NEIGHBOURS;
+        Thing thing = thing_near(uv, CELLS[size], i % NEIGHBOURS, size);
+        vec3 random = next_random(thing.state);
+        float radius = RADII[size] * mix(0.35, 1.0, random.x);
+        float flank = 2.5 * (1.0 - polygon_distance(thing, 5) / radius);
+        float top = 0.8 + dot(thing.away / radius, random.yz - 0.5);
+        float height = 0.6 * radius * min(flank, top) / CELLS[size];
+        highest = height > highest.x ? vec3(height, min(flank, 1.0), 2.0 * random.y - 1.0) : highest;
+    }
+    return highest;
+}
+
+vec4 texel_at(vec2 uv) {
+    float step = 0.7 / float(side);
+    vec3 samples[4];
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        samples[i] = highest_stone(fract(uv + step * (vec2(i & 1, i >> 1) - 0.5)));
+    }
+    vec3 mean = 0.25 * (samples[0] + samples[1] + samples[2] + samples[3]);
+    vec2 rise = vec2(samples[1].x + samples[3].x - samples[0].x - samples[2].x,
+                     samples[2].x + samples[3].x - samples[0].x - samples[1].x);
+    return vec4(mean.y, rise / (2.0 * step), mean.z);
+}
