@@ -38,6 +38,8 @@ class Renderer:
     def __init__(
         self, scene: Scene, device: str | int = "auto", *, tile_size: tuple[int, int] | None = None
     ) -> None:
+        if not isinstance(scene, Scene):
+            raise InputError(f"A Renderer takes a Scene, not {scene!r}. Use load_scene(path).")
         if tile_size is not None and min(tile_size) < 1:
             raise InputError(f"A tile must be at least 1x1 pixels, not {tile_size}.")
         self.scene = scene
@@ -72,11 +74,15 @@ class Renderer:
         self, numbers: Iterable[int] | None = None, layers: Collection[str] = ("rgb",)
     ) -> Iterator[Frame]:
         """These frames, or all of the scene's, in the order given. The device works ahead."""
+        layers = tuple(layers)
         if unknown := set(layers) - set(get_args(Layer)):
             known = ", ".join(get_args(Layer))
             raise InputError(f"Unknown layers {sorted(unknown)}. Give a list out of: {known}.")
         if numbers is None:
             numbers = range(1, self.scene.output.frame_count + 1)
+        return self._pipelined(numbers, layers)
+
+    def _pipelined(self, numbers: Iterable[int], layers: Collection[str]) -> Iterator[Frame]:
         pending: deque[_Pending] = deque()
         for number in numbers:
             pending.append(self._submit(number, layers))

@@ -199,15 +199,12 @@ def draw_each(gpu, polygons, samples):
 @every_sample_count
 @triangles_and_quads
 @pytest.mark.parametrize("shear", [0, 1 / 3, 1])
-def test_edges_through_samples_give_each_to_one_side(gpu, request, shear, sides, samples):
+def test_edges_through_samples_give_each_to_one_side(gpu, shear, sides, samples):
     square = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) @ [[1, 0], [shear, 1]]
-    rings = np.array([0, 3, 18, 1e6]).reshape(-1, 1, 1) * square + (30.5, 22.5)
+    rings = np.array([0, 1, 3, 18, 1e6]).reshape(-1, 1, 1) * square + (30.5, 22.5)
     counts, paths = draw_each(gpu, mesh(on_screen(rings), sides), samples)
     assert paths == {"small", "large", "clipped"}
     assert counts.min() == 1
-    if (shear, sides, samples) == (0, 3, 4):
-        reason = "a clipped polygon is drawn as a fan, whose diagonal can round across an edge"
-        request.applymarker(pytest.mark.xfail(reason=reason))
     assert counts.max() == 1
 
 
@@ -241,7 +238,7 @@ def test_slivers_thinner_than_rounding_overlap_only_on_their_edges(gpu, shear, s
 @triangles_and_quads
 def test_a_floor_that_passes_under_the_camera_has_no_gap_or_overlap(gpu, sides, samples):
     across, along = np.array([(0.96, -0.1, 0.28), (-0.28, -0.8, 0.6)])
-    u, v = np.meshgrid([-4e3, -1.9, -0.1, 0.05, 0.2, 1.7, 4e3], [-4e3, -0.7, 0, 0.2, 2.5, 4e3])
+    u, v = np.meshgrid([-4e3, -1.9, 0, 0.05, 0.2, 1.7, 4e3], [-4e3, -0.7, 0, 0.05, 2.5, 4e3])
     vertices = project(np.array([0, 0, 1.5]) + u[..., None] * across + v[..., None] * along)
     counts, paths = draw_each(gpu, mesh(vertices, sides), samples)
     assert paths == {"small", "large", "clipped"}

@@ -14,7 +14,7 @@ PRIMITIVES_PER_KIND = 2**30  # see shaders/raster/keys.glsl
 
 _KEY_BYTES = 8
 _OCCLUDER_PX = 8  # see shaders/raster/occlusion.glsl
-_QUEUE_THREADS = {"gpu": 2**19, "cpu": 2**14}  # they stride through a queue, however long
+_QUEUE_THREADS = {"gpu": 2**21, "cpu": 2**14}  # they stride through a queue, however long
 
 
 class Canvas:

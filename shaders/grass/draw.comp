@@ -13,17 +13,12 @@ UNIFORMS(Parameters) {
 };
 
 void draw_segment(Segment segment) {
-    Stand stand = harvested_stand();
-    Crop crop = harvest.crop;
-    uint record = segment.number >> crop.piece_bits;
-    Blade blade = unpack_blade(crop.blades.at[record], stand.reach_m);
-    float px_per_m = blade_px_per_m(blade, eye.focal_px);
-    Ribbon ribbon = piece_of(stand, blade, segment.number - (record << crop.piece_bits), px_per_m);
-    vec3 to_viewer = viewer.xyz - viewer.w * point_along(blade.curve, 1.0);
-    mat4x3 quad = segment_corners(ribbon, segment.cut, segment.index, px_per_m, to_viewer);
+    Piece piece = numbered_piece(harvested_stand(), harvest.crop, segment.number, eye.focal_px);
+    vec3 to_viewer = viewer.xyz - viewer.w * point_along(piece.blade.curve, 1.0);
+    mat4x3 quad = segment_corners(piece.ribbon, segment.cut, segment.index, piece.px_per_m, to_viewer);
     draw_quad(make_corner(project(quad[0])), make_corner(project(quad[1])),
               make_corner(project(quad[2])), make_corner(project(quad[3])),
-              primitive_number(KIND_BLADE, crop.first_number + segment.number));
+              primitive_number(KIND_BLADE, harvest.crop.first_number + segment.number));
 }
 
 void main() {

@@ -1,36 +1,16 @@
-// The ribbons that make up a blade. A leaf is one. A stem is a stalk, a core, and as it nears the
-// camera the pieces of its head, which grow in while the core shrinks by as much.
+// The shapes of seed heads and flowers: a core, and fine pieces along an axis.
 #ifndef GRASS_HEADS
 #define GRASS_HEADS
 
 #include "grass/ribbon.glsl"
 #include "lib/random.glsl"
 
-const uint STALK_PIECE = 0;
-const uint CORE_PIECE = 1;
 const uint FLAG_LEAVES = 2;  // on the stalks of wheat and reed
 const uint SPIKELETS = 44;
 const uint GRAINS = 26;      // and as many awns
 const uint PLUMES = 56;
 const uint PETALS = 11;
 const float GOLDEN_ANGLE_TURNS = 0.381966;
-
-float head_detail(Stand stand, float px_per_m) {
-    float size_px = stand.head_length_m * px_per_m * inversesqrt(2.0 * grass.tolerance_px);
-    return stand.head == FLOWER ? ramp(4.0, 8.0, size_px) : ramp(11.0, 22.0, size_px);
-}
-
-uint first_fine_piece(uint head) {
-    return CORE_PIECE + 1u + (head == WHEAT || head == REED ? FLAG_LEAVES : 0u);
-}
-
-uint piece_count(Stand stand, float px_per_m) {
-    uint head = stand.head;
-    uint fine = head == PANICLE ? SPIKELETS : head == WHEAT ? 2u * GRAINS
-              : head == REED ? PLUMES : PETALS;
-    return head == NO_HEAD ? 1u
-                           : first_fine_piece(head) + (head_detail(stand, px_per_m) > 0.0 ? fine : 0u);
-}
 
 vec3 across_facing(float turns) {
     return vec3(unit_vector(TAU * (turns + 0.25)), 0.0);
@@ -127,56 +107,6 @@ Ribbon flag_leaf(Stand stand, Blade blade, uint index, vec3 random) {
     Curve curve = Curve(point_along(blade.curve, t), half_m * lower, half_m * (lower + upper));
     return Ribbon(curve, 3.0 * stand.width_m * blade.widening, LANCE, LEAF, across_facing(turns),
                   5.0 * (random.x - 0.5));
-}
-
-// Without building the piece, since a stem has dozens.
-Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
-    const float FLAG_LEAF_TOP = 0.85;
-    float width_m = stand.width_m * blade.widening;
-    if (piece == STALK_PIECE) {
-        float bend_m = length(blade.curve.tip - 2.0 * blade.curve.control) + 3.0 * width_m;
-        uint segments = segments_for(bend_m * square(1.0 - blade.buried), px_per_m, 1u);
-        bool folded = stand.head == NO_HEAD && keel_depth(width_m, px_per_m) > 0.0;
-        return Cut(blade.buried, blade.buried < 1.0 ? segments : 0u, folded ? 2u : 1u);
-    }
-    if (piece == CORE_PIECE) {
-        return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m, 2u), 1u);
-    }
-    if (piece < first_fine_piece(stand.head)) {
-        uint segments = segments_for(0.15 * stand.length_m, px_per_m, 1u);
-        return Cut(0.0, blade.buried < FLAG_LEAF_TOP ? segments : 0u, 1u);
-    }
-    float bend = stand.head == PANICLE ? 0.03 : stand.head == FLOWER ? 0.5 : 0.1;
-    return Cut(0.0, segments_for(bend * stand.head_length_m, px_per_m, 2u), 1u);
-}
-
-Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
-    const float MAX_TWIST = 2.2;
-    float width_m = stand.width_m * blade.widening;
-    if (stand.head == NO_HEAD) {
-        return Ribbon(blade.curve, width_m, stand.shape, LEAF, across_facing(blade.facing),
-                      MAX_TWIST * blade.twist);
-    }
-    if (piece == STALK_PIECE) {
-        return Ribbon(blade.curve, width_m, QUAD, STALK, vec3(0.0), 0.0);
-    }
-    Curve axis = head_axis(stand, blade);
-    float detail = head_detail(stand, px_per_m);
-    if (piece == CORE_PIECE) {
-        return core(stand, blade, axis, detail);
-    }
-    vec3 random = unit_floats(hash3(uvec3(piece, 512.0 * blade.facing, 127.5 * blade.brightness + 0.5)));
-    if (piece < first_fine_piece(stand.head)) {
-        return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, random);
-    }
-    uint index = piece - first_fine_piece(stand.head);
-    float size_m = 2.0 * length(axis.control);
-    Ribbon ribbon = stand.head == PANICLE ? spikelet(axis, blade, index, random, size_m)
-                  : stand.head == WHEAT   ? wheat_piece(axis, blade, index, random, size_m)
-                  : stand.head == REED    ? plume(axis, blade, index, random, size_m)
-                                          : petal(axis, blade, index, random, size_m);
-    ribbon.width_m *= detail * blade.widening;
-    return ribbon;
 }
 
 #endif

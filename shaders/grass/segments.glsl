@@ -2,7 +2,7 @@
 #ifndef GRASS_SEGMENTS
 #define GRASS_SEGMENTS
 
-#include "grass/heads.glsl"
+#include "grass/pieces.glsl"
 #include "lists/queue.glsl"
 
 layout(constant_id = 1) const uint HEAD = NO_HEAD;  // the stand's, so leaves carry no code for heads

@@ -3,9 +3,10 @@
 #define GRASS_SHADE
 
 #include "grass/far.glsl"
-#include "grass/heads.glsl"
+#include "grass/pieces.glsl"
 #include "grass/shadow.glsl"
 #include "lib/wind.glsl"
+#include "shade/lamps.glsl"
 #include "shade/sun_visibility.glsl"
 #include "terrain/ground.glsl"
 
@@ -23,7 +24,10 @@ float parameter_at(Curve curve, vec3 position) {
 }
 
 // `across` runs from -1 to 1, and is 0 where the ribbon is too thin to show it.
-Leaf leaf_at(Stand stand, Blade blade, uint part, float t, float across, float detail) {
+Leaf leaf_at(Stand stand, Piece piece, float t, float across) {
+    Blade blade = piece.blade;
+    uint part = piece.ribbon.part;
+    float detail = head_detail(stand, piece.px_per_m);
     // Leaves wither from the tip.
     float withered = part == LEAF ? 0.7 * smooth_ramp(0.88 - 0.15 * blade.hue, 1.08, t) : 0.0;
     Leaf leaf = mix_leaves(green_leaf(stand, blade.hue + 0.5 * (t - 0.4)), dry_leaf(stand, blade.hue),
@@ -45,6 +49,14 @@ Leaf leaf_at(Stand stand, Blade blade, uint part, float t, float across, float d
     return Leaf(leaf.reflectance * shade, leaf.transmittance * shade * thinness, leaf.gloss);
 }
 
+float resolved_share(Piece piece) {
+    return ramp(0.8, 2.5, piece.ribbon.width_m / piece.blade.widening * piece.px_per_m);
+}
+
+float leaf_roughness(float resolved) {
+    return mix(0.55, 0.36, resolved);
+}
+
 // The stand of a primitive; `number` becomes its number within that stand.
 uint stand_of(inout uint number) {
     uint index = 0u;
@@ -60,10 +72,9 @@ vec3 shade_blade(uint index, vec3 position) {
     uint stand_index = stand_of(number);
     Stand stand = grass.stands[stand_index];
     Crop crop = growth.crops[stand_index];
-    uint record = number >> crop.piece_bits;
-    Blade blade = unpack_blade(crop.blades.at[record], stand.reach_m);
-    float px_per_m = blade_px_per_m(blade, eye.focal_px);
-    Ribbon ribbon = piece_of(stand, blade, number - (record << crop.piece_bits), px_per_m);
+    Piece piece = numbered_piece(stand, crop, number, eye.focal_px);
+    Blade blade = piece.blade;
+    Ribbon ribbon = piece.ribbon;
 
     vec3 to_eye = -normalize(position);
     float t = parameter_at(ribbon.curve, position);
@@ -73,14 +84,14 @@ vec3 shade_blade(uint index, vec3 position) {
                          -1.0, 1.0);
 
     // Where a pixel spans the fold or the roundness of a part, that becomes roughness.
-    float resolved = ramp(0.8, 2.5, ribbon.width_m / blade.widening * px_per_m);
+    float resolved = resolved_share(piece);
     bool is_round = ribbon.level == vec3(0.0);
     across *= resolved;
     float toward = dot(frame[1], to_eye) < 0.0 ? -1.0 : 1.0;
     vec3 normal = is_round ? 0.95 * across * frame[0] + toward * sqrt(1.0 - 0.9 * square(across)) * frame[1]
                            : toward * normalize(frame[1] - KEEL * across / (0.1 + abs(across)) * frame[0]);
 
-    Canopy canopy = unpack_canopy(crop.canopies.at[record]);
+    Canopy canopy = unpack_canopy(crop.canopies.at[number >> crop.piece_bits]);
     float above = area_above(canopy, position.z - blade.curve.root.z);
     float sun_depth = above * canopy_extinction(blade.sun_height);
     float expected = exp(-sun_depth * (1.0 - shadow_correlation(to_eye)));
@@ -90,9 +101,13 @@ vec3 shade_blade(uint index, vec3 position) {
         blade.open_sky * sky_transmittance(above),
         canopy_glow(mean_leaf(stand, 0.0, stand.dryness), above, canopy.area.x + canopy.area.y,
                     sunlight, blade.sun_height));
-    Leaf leaf = leaf_at(stand, blade, ribbon.part, t, across, head_detail(stand, px_per_m));
-    return leaf_radiance(leaf, normal, to_eye, mix(0.55, 0.36, resolved),
-                         is_round ? 1.0 - resolved : 0.0, light);
+    Leaf leaf = leaf_at(stand, piece, t, across);
+    // Lamps cast no shadows, so they reach as deep into the canopy as the sky does.
+    vec3 lamplight = leaf.reflectance * lamp_irradiance(position, normal)
+                   + leaf.transmittance * lamp_irradiance(position, -normal);
+    return leaf_radiance(leaf, normal, to_eye, leaf_roughness(resolved),
+                         is_round ? 1.0 - resolved : 0.0, light)
+         + lamplight * sky_transmittance(above) / PI;
 }
 
 // The terrain's radiance with whatever grass grows there; `bare` is its radiance without.

@@ -5,16 +5,16 @@
 #include "lists/queue.glsl"
 #include "raster/scanline.glsl"
 
-// The most work, in rows plus samples, that one thread and one workgroup take on.
+// The most work, in rows plus samples, that one thread and one team of threads take on.
 const float THREAD_WORK = 80.0;
-const float GROUP_WORK = 4096.0;
-const float MAX_SHARES = 256.0;
-const uint CLIPPED_SHARES = 8;
+const float TEAM_WORK = 2048.0;
+const float MAX_SHARES = 512.0;
+const uint CLIPPED_SHARES = 32;
 
 // Geometry is clipped this far outside the image, where floats still resolve 1/256 pixel.
 const float GUARD_BAND_PX = 16384.0;
 
-// One workgroup's share of a large primitive.
+// One team's share of a large primitive.
 struct Share {
     vec4 corners[4];  // in clip space if `clipped`, else as to_raster() gives them
     uint primitive;
@@ -80,7 +80,7 @@ void draw_quad(Corner a, Corner b, Corner c, Corner d, uint primitive) {
         fill_quad(a.raster, b.raster, c.raster, d.raster, primitive, 0, 1);
         return;
     }
-    uint count = clipped ? CLIPPED_SHARES : uint(min(ceil(work / GROUP_WORK), MAX_SHARES));
+    uint count = clipped ? CLIPPED_SHARES : uint(min(ceil(work / TEAM_WORK), MAX_SHARES));
     uint first = reserve(large.state, count);
     vec4 corners[4] = clipped ? vec4[](a.clip, b.clip, c.clip, d.clip)
                               : vec4[](a.raster.xyzz, b.raster.xyzz, c.raster.xyzz, d.raster.xyzz);

@@ -1,9 +1,10 @@
 #version 460
-// Reads the queue of large and clipped primitives; fills each with a workgroup, a row a thread.
+// Reads the queue of large and clipped primitives; a team of threads fills each share of one.
 #include "lib/kernel.glsl"
 
-const uint THREADS = 32;
-layout(local_size_x = THREADS) in;
+// Teams smaller than the workgroup repeat less set-up, and keep more of the queue in flight.
+const uint TEAM = 16;
+layout(local_size_x = 64) in;
 
 #include "raster/draw.glsl"
 
@@ -46,35 +47,55 @@ Polygon clip_polygon(Polygon whole, int plane) {
     return kept;
 }
 
-void fill_share(Share share, vec3 a, vec3 b, vec3 c, vec3 d) {
-    fill_quad(a, b, c, d, share.primitive, int(share.index * THREADS + gl_LocalInvocationIndex),
-              int(share.count * THREADS));
+// By its own edges: a fan's diagonals could round across them.
+void fill_polygon(Polygon polygon, uint primitive, int row_skip, int row_step) {
+    vec3 points[MAX_CORNERS];
+    vec3 low = vec3(FAR_AWAY);
+    vec3 high = vec3(-FAR_AWAY);
+    for (int i = 0; i < polygon.count; i++) {
+        points[i] = to_raster(polygon.corners[i]);
+        low = min(low, points[i]);
+        high = max(high, points[i]);
+    }
+    vec3 normal = vec3(0.0);
+    for (int i = 2; i < polygon.count; i++) {
+        normal += cross(points[i - 1] - points[0], points[i] - points[0]);
+    }
+    DepthPlane plane = depth_plane(points[0], normal, low.z, high.z);
+    ivec2 rows = row_range(low, low, high, high);
+    for (int row = rows.x + row_skip; row < rows.y && polygon.count > 2; row += row_step) {
+        vec2 span = NO_SPAN;
+        for (int i = 0; i < polygon.count; i++) {
+            widen_span(edge_between(points[i], points[(i + 1) % polygon.count]), float(row), span);
+        }
+        fill_span(row, span, plane, primitive);
+    }
 }
 
-void fill_clipped(Share share) {
+Polygon clipped_polygon(vec4 corners[4]) {
     Polygon polygon;
     polygon.count = 4;
     for (int i = 0; i < 4; i++) {
-        polygon.corners[i] = share.corners[i];
+        polygon.corners[i] = corners[i];
     }
     [[dont_unroll]] for (int plane = 0; plane < CLIP_PLANES; plane++) {
         polygon = clip_polygon(polygon, plane);
     }
-    for (int i = 2; i < polygon.count; i++) {
-        vec3 last = to_raster(polygon.corners[i]);
-        fill_share(share, to_raster(polygon.corners[0]), to_raster(polygon.corners[i - 1]), last, last);
-    }
+    return polygon;
 }
 
 void main() {
     uint count = min(large.state.at[0].demand, large.capacity);
-    for (uint slot = gl_WorkGroupID.x; slot < count; slot += gl_NumWorkGroups.x) {
-        Share share = large.items.at[within_capacity(slot, large.capacity)];
+    uint teams = gl_NumWorkGroups.x * gl_WorkGroupSize.x / TEAM;
+    for (uint slot = gl_GlobalInvocationID.x / TEAM; slot < count; slot += teams) {
+        Share share = large.items.at[slot];
+        int row_skip = int(share.index * TEAM + gl_GlobalInvocationID.x % TEAM);
+        int row_step = int(share.count * TEAM);
         if (share.clipped != 0u) {
-            fill_clipped(share);
+            fill_polygon(clipped_polygon(share.corners), share.primitive, row_skip, row_step);
         } else {
-            fill_share(share, share.corners[0].xyz, share.corners[1].xyz, share.corners[2].xyz,
-                       share.corners[3].xyz);
+            fill_quad(share.corners[0].xyz, share.corners[1].xyz, share.corners[2].xyz,
+                      share.corners[3].xyz, share.primitive, row_skip, row_step);
         }
     }
 }

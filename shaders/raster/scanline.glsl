@@ -29,6 +29,8 @@ Edge edge_between(vec3 a, vec3 b) {
     return Edge(top.y, bottom.y, top.x, slope);
 }
 
+const vec2 NO_SPAN = vec2(FAR_AWAY, -FAR_AWAY);
+
 void widen_span(Edge edge, float row, inout vec2 span) {
     precise float column = fma(row - edge.top, edge.slope, edge.column);
     if (row >= edge.top && row < edge.bottom) {
@@ -36,22 +38,26 @@ void widen_span(Edge edge, float row, inout vec2 span) {
     }
 }
 
-// The plane through a quad's middle that holds both its diagonals. Depths are kept within those
-// of the corners, since a sliver or a twisted quad has no plane to speak of.
+// Depths are kept within those of the corners: a sliver or a twisted quad has no plane to speak of.
 struct DepthPlane {
     vec3 origin;
     vec2 gradient;
     vec2 range;
 };
 
-DepthPlane depth_plane(vec3 a, vec3 b, vec3 c, vec3 d) {
-    precise vec3 origin = 0.25 * ((a + b) + (c + d));
+DepthPlane depth_plane(vec3 origin, vec3 normal, float farthest, float nearest) {
+    precise vec2 gradient = abs(normal.z) > 1e-12 ? normal.xy * (-1.0 / normal.z) : vec2(0.0);
+    return DepthPlane(origin, gradient, max(vec2(farthest, nearest), 1e-20));
+}
+
+// Through its middle, along both its diagonals.
+DepthPlane quad_plane(vec3 a, vec3 b, vec3 c, vec3 d) {
+    precise vec3 middle = 0.25 * ((a + b) + (c + d));
     precise vec3 one = c - a;
     precise vec3 other = d - b;
     precise vec3 normal = one.yzx * other.zxy - one.zxy * other.yzx;
-    precise vec2 gradient = abs(normal.z) > 1e-12 ? normal.xy * (-1.0 / normal.z) : vec2(0.0);
-    vec2 range = vec2(min(min(a.z, b.z), min(c.z, d.z)), max(max(a.z, b.z), max(c.z, d.z)));
-    return DepthPlane(origin, gradient, max(range, 1e-20));
+    return depth_plane(middle, normal, min(min(a.z, b.z), min(c.z, d.z)),
+                       max(max(a.z, b.z), max(c.z, d.z)));
 }
 
 // The first sample row of the tile that a quad may cover, and the one after the last.
@@ -85,10 +91,10 @@ void fill_quad(vec3 a, vec3 b, vec3 c, vec3 d, uint primitive, int row_skip, int
     Edge bc = edge_between(b, c);
     Edge cd = edge_between(c, d);
     Edge da = edge_between(d, a);
-    DepthPlane plane = depth_plane(a, b, c, d);
+    DepthPlane plane = quad_plane(a, b, c, d);
     ivec2 rows = row_range(a, b, c, d);
     [[dont_unroll]] for (int row = rows.x + row_skip; row < rows.y; row += row_step) {
-        vec2 span = vec2(FAR_AWAY, -FAR_AWAY);
+        vec2 span = NO_SPAN;
         widen_span(ab, float(row), span);
         widen_span(bc, float(row), span);
         widen_span(cd, float(row), span);

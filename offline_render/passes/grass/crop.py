@@ -58,24 +58,27 @@ def draw_crops(
     """Rasterise them. `seen` holds the eye and grass blocks, and `culling` grass/cull's options."""
     with canvas.drawing() as large:
         for crop in crops:
-            queue = canvas.queues.open("segments", gpu.stride("grass/draw", "harvest.segments"))
-            harvest = {
-                "stand_index": crop.index,
-                "crop": crop,
-                "segments": queue.items,
-                **vars(queue),
-            }
-            common = {"HEAD": crop.head, "harvest": harvest, **seen, **canvas.arguments}
-            gpu.run(
-                "grass/cull",
-                Indirect(crop.cells.state),
-                capacity=crop.cells.capacity,
-                state=crop.cells.state,
-                planted=crop.planted,
-                **culling,
-                **common,
-            )
-            gpu.run("grass/draw", canvas.queue_threads, viewer=viewer, large=large, **common)
+            queued = queue_segments(gpu, canvas, crop, seen, culling)
+            arguments = {**queued, **canvas.arguments}
+            gpu.run("grass/draw", canvas.queue_threads, viewer=viewer, large=large, **arguments)
+
+
+def queue_segments(gpu: Gpu, canvas: Canvas, crop: Crop, seen: Block, culling: Block) -> Block:
+    """Cut the blades that a canvas may show into segments; gives the blocks that describe them."""
+    queue = canvas.queues.open("segments", gpu.stride("grass/draw", "harvest.segments"))
+    harvest = {"stand_index": crop.index, "crop": crop, "segments": queue.items, **vars(queue)}
+    blocks = {"HEAD": crop.head, "harvest": harvest, **seen}
+    gpu.run(
+        "grass/cull",
+        Indirect(crop.cells.state),
+        capacity=crop.cells.capacity,
+        state=crop.cells.state,
+        planted=crop.planted,
+        **culling,
+        **blocks,
+        **canvas.arguments,
+    )
+    return blocks
 
 
 def grow(

@@ -1,0 +1,93 @@
+// The ribbons that make up a blade. A leaf is one. A stem is a stalk, a core, and as it nears the
+// camera the fine pieces of its head, which grow in while the core shrinks by as much.
+#ifndef GRASS_PIECES
+#define GRASS_PIECES
+
+#include "grass/heads.glsl"
+
+const uint STALK_PIECE = 0;
+const uint CORE_PIECE = 1;
+
+float head_detail(Stand stand, float px_per_m) {
+    float size_px = stand.head_length_m * px_per_m * inversesqrt(2.0 * grass.tolerance_px);
+    return stand.head == FLOWER ? ramp(4.0, 8.0, size_px) : ramp(11.0, 22.0, size_px);
+}
+
+uint first_fine_piece(uint head) {
+    return CORE_PIECE + 1u + (head == WHEAT || head == REED ? FLAG_LEAVES : 0u);
+}
+
+uint piece_count(Stand stand, float px_per_m) {
+    uint head = stand.head;
+    uint fine = head == PANICLE ? SPIKELETS : head == WHEAT ? 2u * GRAINS
+              : head == REED ? PLUMES : PETALS;
+    return head == NO_HEAD ? 1u
+                           : first_fine_piece(head) + (head_detail(stand, px_per_m) > 0.0 ? fine : 0u);
+}
+
+// Without building the piece, since a stem has dozens.
+Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
+    const float FLAG_LEAF_TOP = 0.85;
+    float width_m = stand.width_m * blade.widening;
+    if (piece == STALK_PIECE) {
+        float bend_m = length(blade.curve.tip - 2.0 * blade.curve.control) + 3.0 * width_m;
+        uint segments = segments_for(bend_m * square(1.0 - blade.buried), px_per_m, 1u);
+        bool folded = stand.head == NO_HEAD && keel_depth(width_m, px_per_m) > 0.0;
+        return Cut(blade.buried, blade.buried < 1.0 ? segments : 0u, folded ? 2u : 1u);
+    }
+    if (piece == CORE_PIECE) {
+        return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m, 2u), 1u);
+    }
+    if (piece < first_fine_piece(stand.head)) {
+        uint segments = segments_for(0.15 * stand.length_m, px_per_m, 1u);
+        return Cut(0.0, blade.buried < FLAG_LEAF_TOP ? segments : 0u, 1u);
+    }
+    float bend = stand.head == PANICLE ? 0.03 : stand.head == FLOWER ? 0.5 : 0.1;
+    return Cut(0.0, segments_for(bend * stand.head_length_m, px_per_m, 2u), 1u);
+}
+
+Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
+    const float MAX_TWIST = 2.2;
+    float width_m = stand.width_m * blade.widening;
+    if (stand.head == NO_HEAD) {
+        return Ribbon(blade.curve, width_m, stand.shape, LEAF, across_facing(blade.facing),
+                      MAX_TWIST * blade.twist);
+    }
+    if (piece == STALK_PIECE) {
+        return Ribbon(blade.curve, width_m, QUAD, STALK, vec3(0.0), 0.0);
+    }
+    Curve axis = head_axis(stand, blade);
+    float detail = head_detail(stand, px_per_m);
+    if (piece == CORE_PIECE) {
+        return core(stand, blade, axis, detail);
+    }
+    vec3 random = unit_floats(hash3(uvec3(piece, 512.0 * blade.facing, 127.5 * blade.brightness + 0.5)));
+    if (piece < first_fine_piece(stand.head)) {
+        return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, random);
+    }
+    uint index = piece - first_fine_piece(stand.head);
+    float size_m = 2.0 * length(axis.control);
+    Ribbon ribbon = stand.head == PANICLE ? spikelet(axis, blade, index, random, size_m)
+                  : stand.head == WHEAT   ? wheat_piece(axis, blade, index, random, size_m)
+                  : stand.head == REED    ? plume(axis, blade, index, random, size_m)
+                                          : petal(axis, blade, index, random, size_m);
+    ribbon.width_m *= detail * blade.widening;
+    return ribbon;
+}
+
+struct Piece {
+    Blade blade;
+    float px_per_m;
+    Ribbon ribbon;
+};
+
+// `number` counts within the crop.
+Piece numbered_piece(Stand stand, Crop crop, uint number, float focal_px) {
+    uint record = number >> crop.piece_bits;
+    Blade blade = unpack_blade(crop.blades.at[record], stand.reach_m);
+    float px_per_m = blade_px_per_m(blade, focal_px);
+    uint piece = number - (record << crop.piece_bits);
+    return Piece(blade, px_per_m, piece_of(stand, blade, piece, px_per_m));
+}
+
+#endif
