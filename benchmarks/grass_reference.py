@@ -97,7 +97,7 @@ def register_leaf():
             self.m_flags = mi.BSDFFlags.GlossyReflection | mi.BSDFFlags.DiffuseTransmission | sides
             self.m_components = [self.m_flags]
 
-        def eval(self, context, hit, light, active):
+        def eval(self, _context, hit, light, _active):
             eye, light = (dr.mulsign(each, hit.wi.z) for each in (hit.wi, light))
             gloss, roughness, _ = hit.shape.eval_attribute_3("face_surface", hit)
             halfway = dr.normalize(eye + light)
@@ -110,16 +110,16 @@ def register_leaf():
             value = dr.select(light.z > 0, reflected + gloss * fresnel * facets * masking, through)
             return mi.Color3f(value) * dr.abs(light.z)
 
-        def pdf(self, context, hit, light, active):
+        def pdf(self, _context, _hit, light, _active):
             return dr.abs(light.z) / (2 * dr.pi)
 
         def eval_pdf(self, *arguments):
             return self.eval(*arguments), self.pdf(*arguments)
 
-        def sample(self, context, hit, side, square, active):
+        def sample(self, _context, hit, side, square, _active):
             sample = dr.zeros(mi.BSDFSample3f)
             sample.wo = mi.warp.square_to_cosine_hemisphere(square) * dr.select(side < 0.5, 1, -1)
-            value, sample.pdf = self.eval_pdf(context, hit, sample.wo, active)
+            value, sample.pdf = self.eval_pdf(_context, hit, sample.wo, _active)
             sample.eta, sample.sampled_type = 1, +mi.BSDFFlags.GlossyReflection
             return sample, dr.select(sample.pdf > 0, value / sample.pdf, 0)
 

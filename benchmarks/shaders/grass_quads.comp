@@ -24,7 +24,7 @@ void main() {
     }
     Segment segment = unpack_segment(harvest.segments.at[thread_index()]);
     Stand stand = harvested_stand();
-    Piece piece = numbered_piece(stand, harvest.crop, segment.number, eye.focal_px);
+    BladePiece piece = numbered_piece(stand, harvest.crop, segment.number, eye.focal_px);
     float t = (float(segment.index % segment.cut.segments) + 0.5) / float(segment.cut.segments);
     float resolved = resolved_share(piece);
     quads.at[thread_index()] = Quad(

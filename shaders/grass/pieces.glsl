@@ -75,19 +75,19 @@ Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
     return ribbon;
 }
 
-struct Piece {
+struct BladePiece {
     Blade blade;
     float px_per_m;
     Ribbon ribbon;
 };
 
 // `number` counts within the crop.
-Piece numbered_piece(Stand stand, Crop crop, uint number, float focal_px) {
+BladePiece numbered_piece(Stand stand, Crop crop, uint number, float focal_px) {
     uint record = number >> crop.piece_bits;
     Blade blade = unpack_blade(crop.blades.at[record], stand.reach_m);
     float px_per_m = blade_px_per_m(blade, focal_px);
     uint piece = number - (record << crop.piece_bits);
-    return Piece(blade, px_per_m, piece_of(stand, blade, piece, px_per_m));
+    return BladePiece(blade, px_per_m, piece_of(stand, blade, piece, px_per_m));
 }
 
 #endif

@@ -24,7 +24,7 @@ float parameter_at(Curve curve, vec3 position) {
 }
 
 // `across` runs from -1 to 1, and is 0 where the ribbon is too thin to show it.
-Leaf leaf_at(Stand stand, Piece piece, float t, float across) {
+Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
     Blade blade = piece.blade;
     uint part = piece.ribbon.part;
     float detail = head_detail(stand, piece.px_per_m);
@@ -49,7 +49,7 @@ Leaf leaf_at(Stand stand, Piece piece, float t, float across) {
     return Leaf(leaf.reflectance * shade, leaf.transmittance * shade * thinness, leaf.gloss);
 }
 
-float resolved_share(Piece piece) {
+float resolved_share(BladePiece piece) {
     return ramp(0.8, 2.5, piece.ribbon.width_m / piece.blade.widening * piece.px_per_m);
 }
 
@@ -72,7 +72,7 @@ vec3 shade_blade(uint index, vec3 position) {
     uint stand_index = stand_of(number);
     Stand stand = grass.stands[stand_index];
     Crop crop = growth.crops[stand_index];
-    Piece piece = numbered_piece(stand, crop, number, eye.focal_px);
+    BladePiece piece = numbered_piece(stand, crop, number, eye.focal_px);
     Blade blade = piece.blade;
     Ribbon ribbon = piece.ribbon;
 
