@@ -7,7 +7,7 @@ from offline_render.gpu import Download, Gpu
 from offline_render.passes.blocks import Block, Size
 from offline_render.passes.clouds import Clouds
 from offline_render.passes.film import Film
-from offline_render.passes.fog import light_fog
+from offline_render.passes.fog import Froxels
 from offline_render.passes.grass import Meadow
 from offline_render.passes.lamps import place_lamp
 from offline_render.passes.moment import Moment
@@ -37,27 +37,17 @@ class World:
         self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene)
+        self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
         self.film = Film(gpu, scene.output)
 
     def expose(self, time: Fraction, queues: Queues) -> Exposure:
         """Record every pass of the frame at `time`, up to its radiance on the film."""
         gpu, scene = self._gpu, self._scene
 
-        # These may wait for the device to survey the ground, so they precede the first command.
+        # Plans may wait for the device to survey the ground, so they precede the first command.
         moment = Moment.of(scene, time, self.land.ground.height_at)
-        lamps = [place_lamp(light, moment, self.land.ground.height_at) for light in scene.lights]
         grass_plan = self.meadow.plan(moment)
-
-        with gpu.timed("sky"):
-            daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
-        with gpu.timed("shadows"):
-            land_shadow = self.land.shadow.cast(moment)
-            clouds = self.clouds.cast_shadow(moment)
-        weather = {"clouds": clouds, "land_shadow": land_shadow}
-        weather |= {"noise": self.noise, "wind": moment.wind}
-        with gpu.timed("fog"):
-            fog = light_fog(gpu, scene, moment, daylight, weather)
-        media = {"eye": moment.eye.block, "clouds": clouds, "fog": fog, **daylight}
+        weather, media = self.weather(moment)
 
         with gpu.timed("terrain"):
             patches = self.land.quadtree.select(queues, moment.eye)
@@ -74,4 +64,25 @@ class World:
                 cloud_image = self.clouds.march(canvas, media)
             with gpu.timed("shading"):
                 self.film.expose(canvas, {**surfaces, "cloud_image": cloud_image})
-        return Exposure(daylight["sky"], grass.tally)
+        return Exposure(media["sky"], grass.tally)
+
+    def weather(self, moment: Moment) -> tuple[Block, Block]:
+        """Record sky, shadows and fog. Gives the blocks for light on surfaces, and for media."""
+        ground = self.land.ground.height_at
+        lamps = [place_lamp(light, moment, ground) for light in self._scene.lights]
+        fog_plan = self.fog.plan(moment) if self.fog else None
+
+        with self._gpu.timed("sky"):
+            daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
+        if self.fog and fog_plan:
+            shadows = self.fog.sample(fog_plan, self._cast_shadows)
+            fog = self.fog.light(fog_plan, moment, daylight)
+        else:
+            shadows, fog = self._cast_shadows(moment), None
+        return shadows, {"eye": moment.eye.block, "clouds": shadows["clouds"], "fog": fog, **daylight}
+
+    def _cast_shadows(self, moment: Moment) -> Block:
+        with self._gpu.timed("shadows"):
+            land_shadow = self.land.shadow.cast(moment)
+            clouds = self.clouds.cast_shadow(moment)
+        return {"clouds": clouds, "land_shadow": land_shadow, "noise": self.noise, "wind": moment.wind}

@@ -15,14 +15,11 @@ _METERED_GAIN = 4.0  # what a lamp lights is nearer to it than the camera is
 def place_lamp(light: Light, moment: Moment, ground: Ground) -> Block:
     """A `Lamp`, measured from the camera."""
     time = moment.time
-    position = light.position.at(time)
-    if light.above_ground:
-        position[2] += ground(position[0], position[1])
     axis = light.direction.at(time)
     edge = math.radians(light.cone.at(time)) / 2
     beam = math.cos(edge), math.cos(edge * (1 - light.softness))
     return {
-        "position": moment.eye_offset(position),
+        "position": moment.eye_offset(light.position.at(time), ground, light.above_ground),
         "candela": light.intensity.at(time) * light.color.at(time),
         "axis": axis / max(float(np.linalg.norm(axis)), 1e-9),
         "beam_cosines": beam if light.type == "spot" else (-3.0, -2.0),  # every cosine is inside

@@ -38,8 +38,10 @@ class Moment:
         heavens = Heavens.of(scene, time)
         return cls(time, eye, heavens.key, drift, wind, heavens)
 
-    def eye_offset(self, place: Vector) -> Vector:
-        """A place on the map with its altitude, as kernels take it: from the camera, and curved."""
+    def eye_offset(self, place: Vector, ground: Ground, above_ground: bool) -> Vector:
+        """A place in the scene as kernels take it: from the camera, and curved."""
         offset = place - self.eye.position
+        if above_ground:
+            offset[2] += ground(place[0], place[1])
         offset[2] -= (offset[0] ** 2 + offset[1] ** 2) / (2 * PLANET_RADIUS_M)
         return offset

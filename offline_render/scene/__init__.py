@@ -6,7 +6,7 @@ from offline_render.scene.pose import Ground, Pose
 from offline_render.scene.schema import Scene
 from offline_render.scene.sections.camera import Camera
 from offline_render.scene.sections.clouds import Clouds
-from offline_render.scene.sections.fog import Fog
+from offline_render.scene.sections.fog import Fog, FogVolume
 from offline_render.scene.sections.grass import Collider, Grass
 from offline_render.scene.sections.lights import Light
 from offline_render.scene.sections.output import Film, Output, Quality
@@ -22,6 +22,7 @@ __all__ = [
     "Curve",
     "Film",
     "Fog",
+    "FogVolume",
     "Grass",
     "Ground",
     "Light",

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -52,6 +53,13 @@ class Section(BaseModel):
     """A table of a scene file: immutable, with no unknown keys and only finite numbers."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @cached_property
+    def jumps(self) -> tuple[float, ...]:
+        """The times at which a key of this table, or of one inside it, steps to another value."""
+        values = (value if isinstance(value, tuple) else (value,) for value in vars(self).values())
+        parts = (part for value in values for part in value if isinstance(part, Curve | Section))
+        return tuple(jump for part in parts for jump in part.jumps)
 
     def refuse_changes(self, names: Sequence[str], reason: str) -> None:
         """Raise if one of these keys, which would have no effect, is not at its default."""
@@ -248,6 +256,7 @@ _Samples: TypeAlias = Annotated[Integer, Field(ge=2)]
 Resolution: TypeAlias = Annotated[tuple[_Pixels, _Pixels], listing("width", "height")]
 GridSize: TypeAlias = Annotated[tuple[_Samples, _Samples], listing("columns", "rows")]
 Extent: TypeAlias = Annotated[tuple[_Length, _Length], listing("east-west", "north-south")]
+Size3: TypeAlias = Annotated[tuple[_Length, _Length, _Length], listing("width", "length", "height")]
 HeightRange: TypeAlias = Annotated[
     tuple[_Height, _Height], listing("low", "high"), AfterValidator(_ascending)
 ]

@@ -1,42 +1,78 @@
 // Fog, held in froxels: cells of the central view's frustum that lengthen with distance
-// (Wronski 2014, "Volumetric Fog").
+// (Wronski 2014, "Volumetric Fog"). The last ones reach past the horizon, so the grid has no end.
 #ifndef FOG_FROXELS
 #define FOG_FROXELS
 
 #include "lib/eye.glsl"
 
-UNIFORMS(Fog) {
-    uint present;
-    Texture3D integrated;  // light and transmittance from the camera to each slice's far side
-    ivec3 grid;
+// Uniform below the base, and exponential above it.
+struct FogLayer {
     float extinction_per_m;
     float base;
     float falloff_m;
+    float cling;  // the share of the land's height above the base by which the fog rises with it
+};
+
+UNIFORMS(Fog) {
+    uint present;
+    Texture3D integrated;  // at each boundary between slices; see fog_up_to()
+    ivec3 grid;
+    float near_m;  // slices lengthen little up to here
+    float warp;    // 1 - 1 / sqrt(1 + farthest / near)
+    FogLayer layer;
     float anisotropy;
-    vec3 albedo;
+    float self_shadow;
 } fog;
 
-const float FOG_NEAR_M = 25.0;
-const float FOG_FAR_M = 60e3;
-const float FOG_LOG_RANGE = log(1.0 + FOG_FAR_M / FOG_NEAR_M);
-
+// A slice's length grows as (distance + near)^1.5.
 float slice_distance(float slice) {
-    return FOG_NEAR_M * (exp(slice / fog.grid.z * FOG_LOG_RANGE) - 1.0);
+    float gone = slice / fog.grid.z * fog.warp;
+    return fog.near_m * gone * (2.0 - gone) / square(1.0 - gone);
+}
+
+float slice_at(float distance) {
+    return min((1.0 - inversesqrt(1.0 + distance / fog.near_m)) / fog.warp, 1.0) * fog.grid.z;
 }
 
 // The outermost columns of froxels lie on the edges of the image.
-vec3 froxel_direction(ivec2 column) {
-    return direction_through(vec2(column) / vec2(fog.grid.xy - 1) * eye.size);
+vec3 froxel_direction(vec2 column) {
+    return direction_through(column / vec2(fog.grid.xy - 1) * eye.size);
 }
 
-// The light that fog adds up to a distance, and its transmittance.
+// The light that fog adds up to a distance, and its transmittance. The volume holds the fog's
+// mean radiance and its optical depth instead: in uniform fog one is constant and the other
+// linear, so interpolation is exact however few the slices are.
 vec4 fog_up_to(vec2 pixel, float distance) {
-    float slice = min(log(1.0 + distance / FOG_NEAR_M) / FOG_LOG_RANGE, 1.0) * fog.grid.z;
-    float whole = floor(slice);
+    float whole = min(floor(slice_at(distance)), fog.grid.z - 1.0);
     float along = ramp(slice_distance(whole), slice_distance(whole + 1.0), distance);
-    vec2 column = pixel / eye.size * vec2(fog.grid.xy - 1);
-    vec4 sum = sample_clamped(fog.integrated, vec3(column + 0.5, whole + along - 0.5) / fog.grid);
-    return whole == 0.0 ? mix(vec4(0.0, 0.0, 0.0, 1.0), sum, along) : sum;
+    vec3 texel = vec3(pixel / eye.size * vec2(fog.grid.xy - 1), whole + along) + 0.5;
+    vec4 sum = sample_clamped(fog.integrated, texel / vec3(fog.grid.xy, fog.grid.z + 1));
+    float transmittance = exp(-sum.a);
+    return vec4(sum.rgb * (1.0 - transmittance), transmittance);
+}
+
+// The optical depth of the smooth layer from a height above its base out toward the sun.
+// A level ray leaves the layer too, since the planet is round.
+float layer_depth_to_sun(float height, float sun_cosine) {
+    float falloff_m = fog.layer.falloff_m;
+    float column_m = max(-height, 0.0) + falloff_m * exp(-max(height, 0.0) / falloff_m);
+    float grazing = min(2.0 * falloff_m / (PI * eye.planet_radius), 0.01);
+    return fog.layer.extinction_per_m * column_m * inversesqrt(square(sun_cosine) + grazing);
+}
+
+// The share of light that gets through fog, straight or scattered, by two-stream theory.
+float diffuse_transmittance(float depth) {
+    return 1.0 / (1.0 + 0.75 * (1.0 - fog.anisotropy) * depth);
+}
+
+// The share of sunlight that the layer lets down to the ground.
+float fog_sun_visibility(float ground_altitude, vec3 sun) {
+    if (fog.present == 0u) {
+        return 1.0;
+    }
+    float height = ground_altitude - fog.layer.base;
+    height -= fog.layer.cling * max(height, 0.0);
+    return diffuse_transmittance(fog.self_shadow * layer_depth_to_sun(height, sun.z));
 }
 
 #endif

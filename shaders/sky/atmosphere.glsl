@@ -4,6 +4,7 @@
 #define SKY_ATMOSPHERE
 
 #include "lib/math.glsl"
+#include "sky/thinning.glsl"
 #include "sky/spectrum.glsl"
 
 UNIFORMS(Atmosphere) {
@@ -43,11 +44,6 @@ struct Air {
     vec4 aerosol_per_m;
     vec4 extinction_per_m;
 };
-
-// The mean of e^(-altitude / scale) between two altitudes.
-float mean_thinning(float low, float high, float scale_m) {
-    return exp(-low / scale_m) * mean_transmittance((high - low) / scale_m);
-}
 
 // The mean of the air between two altitudes, which stays right however long a step is.
 Air air_between(float one, float other) {

@@ -1,0 +1,65 @@
+"""Where the fog is at one moment: the `fog` and `fog_shape` blocks."""
+
+import math
+
+import numpy as np
+
+from offline_render.passes.blocks import Block
+from offline_render.passes.moment import Moment
+from offline_render.passes.terrain import Ground
+from offline_render.scene import Camera, Fog, FogVolume
+
+# Without a base and a falloff, they are fitted to the land within some 4 km of the camera's start.
+_SURVEY_SPACING_M, _SURVEY_REACH = 160.0, 16
+_FLOOR_PERCENTILE, _RIDGE_PERCENTILE = 12, 88
+_FALLOFF_PER_RELIEF = 0.2
+_FALLOFF_RANGE_M = (25.0, 250.0)
+
+
+class FogShape:
+    """The layer and the volumes of a scene's fog."""
+
+    def __init__(self, fog: Fog, camera: Camera, ground: Ground) -> None:
+        self._fog, self._ground = fog, ground
+        self._base = self._falloff_m = 0.0
+        if fog.base is None or fog.falloff is None:
+            heights = ground.survey(camera.position.at(0), _SURVEY_SPACING_M, _SURVEY_REACH).heights
+            floor, ridge = np.percentile(heights, [_FLOOR_PERCENTILE, _RIDGE_PERCENTILE])
+            self._base = float(floor)
+            self._falloff_m = np.clip(_FALLOFF_PER_RELIEF * (ridge - floor), *_FALLOFF_RANGE_M)
+
+    def members(self, moment: Moment) -> Block:
+        """Those of the `fog` block that describe the fog and not its grid."""
+        fog, time = self._fog, moment.time
+        layer = {
+            "extinction_per_m": fog.density.at(time),
+            "base": self._base if fog.base is None else fog.base.at(time),
+            "falloff_m": self._falloff_m if fog.falloff is None else fog.falloff.at(time),
+            "cling": fog.cling.at(time),
+        }
+        anisotropy = fog.anisotropy.at(time)
+        return {"layer": layer, "anisotropy": anisotropy, "self_shadow": fog.self_shadow}
+
+    def blocks(self, moment: Moment) -> Block:
+        """The others that shaders/fog/density.glsl reads. This may wait for the device."""
+        shape = {
+            "patchiness": self._fog.patchiness.at(moment.time),
+            "patch_m": self._fog.patch_size,
+            "volume_count": len(self._fog.volumes),
+            "volumes": [self._volume(volume, moment) for volume in self._fog.volumes],
+        }
+        ground = self._ground.seen_from(moment.eye.position)
+        return {"fog_shape": shape, "ground": ground, "eye": moment.eye.block}
+
+    def _volume(self, volume: FogVolume, moment: Moment) -> Block:
+        place = volume.position.at(moment.time)
+        heading = math.radians(volume.heading.at(moment.time))
+        cos, sin = math.cos(heading), math.sin(heading)
+        turned = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        return {
+            "centre": moment.eye_offset(place, self._ground.height_at, volume.above_ground),
+            "unit_from_world": turned * 2 / np.array(volume.size)[:, None],
+            "is_box": volume.shape == "box",
+            "extinction_per_m": volume.density.at(moment.time),
+            "softness": volume.softness,
+        }

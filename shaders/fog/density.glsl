@@ -1,0 +1,143 @@
+// Where the fog is: a layer that lies on the land, local volumes, and noise that the wind carries.
+#ifndef FOG_DENSITY
+#define FOG_DENSITY
+
+#include "fog/froxels.glsl"
+#include "lib/wind.glsl"
+#include "sky/thinning.glsl"
+#include "terrain/ground.glsl"
+
+const uint MAX_FOG_VOLUMES = 16;
+
+struct FogVolume {
+    vec3 centre;
+    mat3 unit_from_world;  // makes it the sphere or cube from -1 to 1
+    uint is_box;
+    float extinction_per_m;
+    float softness;
+};
+
+UNIFORMS(FogShape) {
+    float patchiness;
+    float patch_m;
+    uint volume_count;
+    FogVolume volumes[MAX_FOG_VOLUMES];
+} fog_shape;
+
+const float NOISE_CELLS = 8.0;     // in a side of the noise's tile
+const float NOISE_FLATNESS = 2.5;  // still air lies in sheets
+const int SUN_STEPS = 3;
+const float FIRST_SUN_STEP = 0.12;  // patches
+const float SUN_STEP_GROWTH = 3.0;
+
+vec2 fog_octave(Anchor air, vec3 position, float patches, float footprint_m) {
+    float cell_m = patches * fog_shape.patch_m;
+    uint period_m = uint(NOISE_CELLS * cell_m) + 1u;
+    float z = altitude_of(position) * NOISE_FLATNESS / float(period_m);
+    return sample_tiled(noise.perlin, vec3(tiled_uv(air, position.xy, period_m), z)).xy
+         * ramp(cell_m, 0.3 * cell_m, footprint_m);
+}
+
+// Two noises. Their octaves drift at two speeds, so that banks change shape as they go.
+vec2 fog_banks(vec3 position, float footprint_m) {
+    return 0.55 * fog_octave(wind.eddies, position, 2.83, footprint_m)
+         + 0.65 * fog_octave(wind.air, position, 1.0, footprint_m).yx;
+}
+
+vec2 fog_wisps(vec3 position, float footprint_m) {
+    return 0.42 * fog_octave(wind.eddies, position, 0.37, footprint_m)
+         + 0.28 * fog_octave(wind.air, position, 0.139, footprint_m).yx;
+}
+
+// The layer at one place.
+struct LocalLayer {
+    float base;
+    float extinction_per_m;
+};
+
+// One noise heaps the layer up, and the other thickens it.
+LocalLayer local_layer(vec2 offset, vec2 noises) {
+    float base = fog.layer.base;
+    if (fog.layer.cling > 0.0) {
+        base += fog.layer.cling * max(rough_ground_height(offset) - base, 0.0);
+    }
+    noises *= fog_shape.patchiness;
+    base += noises.x * (0.7 * fog.layer.falloff_m + 0.05 * fog_shape.patch_m);
+    return LocalLayer(base, fog.layer.extinction_per_m * max(1.0 + 0.7 * noises.y, 0.0));
+}
+
+// The exact mean of the layer's profile along a straight piece of ray.
+float layer_extinction(LocalLayer layer, vec3 start, vec3 end) {
+    vec2 heights = vec2(altitude_of(start), altitude_of(end)) - layer.base;
+    float low = min(heights.x, heights.y);
+    float high = max(heights.x, heights.y);
+    float share_below = high <= 0.0 ? 1.0 : saturate(-low / max(high - low, 1e-6));
+    float above = mean_thinning(max(low, 0.0), max(high, 0.0), fog.layer.falloff_m);
+    return layer.extinction_per_m * mix(above, 1.0, share_below);
+}
+
+// Where `origin + t * step` enters and leaves a volume shrunk to `size`; reversed if it misses.
+vec2 span_in_volume(FogVolume volume, vec3 origin, vec3 step, float size) {
+    origin = volume.unit_from_world * (origin - volume.centre);
+    step = volume.unit_from_world * step;
+    if (volume.is_box != 0u) {
+        vec3 reach = size / max(abs(step), 1e-12);
+        vec3 middle = -origin * mix(vec3(1.0), vec3(-1.0), lessThan(step, vec3(0.0))) * reach / size;
+        vec3 enter = middle - reach;
+        vec3 leave = middle + reach;
+        return vec2(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
+    }
+    float middle = -dot(origin, step) / dot(step, step);
+    vec3 nearest = origin + middle * step;
+    float room = square(size) - dot(nearest, nearest);
+    return middle + vec2(-1.0, 1.0) * sign(room) * sqrt(abs(room) / dot(step, step));
+}
+
+// Noise only eats into a volume, so it never leaves its bounds.
+float volume_extinction(FogVolume volume, vec3 position, vec2 noises) {
+    vec3 unit = abs(volume.unit_from_world * (position - volume.centre));
+    float outward = volume.is_box != 0u ? max(unit.x, max(unit.y, unit.z)) : length(unit);
+    outward += 0.3 * fog_shape.patchiness * max(1.0 - noises.x, 0.0);
+    return volume.extinction_per_m * smooth_ramp(1.0, 1.0 - volume.softness, outward);
+}
+
+// The mean extinction along a piece of ray. What has no closed form is sampled `jitter` of the
+// way along; a volume is clipped first, so that one smaller than the piece cannot be missed.
+float fog_extinction(vec3 start, vec3 end, float jitter) {
+    vec3 position = mix(start, end, jitter);
+    float footprint_m = 0.25 * distance(start, end);
+    vec2 noises = vec2(0.0);
+    if (fog_shape.patchiness > 0.0) {
+        noises = fog_banks(position, footprint_m) + fog_wisps(position, footprint_m);
+    }
+    float sum = layer_extinction(local_layer(position.xy, noises), start, end);
+    for (uint i = 0u; i < fog_shape.volume_count; i++) {
+        vec2 span = clamp(span_in_volume(fog_shape.volumes[i], start, end - start, 1.0), 0.0, 1.0);
+        vec3 inside = mix(start, end, mix(span.x, span.y, jitter));
+        sum += max(span.y - span.x, 0.0) * volume_extinction(fog_shape.volumes[i], inside, noises);
+    }
+    return sum;
+}
+
+// A few steps through the banks nearby, the smooth layer beyond, and the core of each volume.
+float fog_depth_to_sun(vec3 position, vec3 sun) {
+    float depth = 0.0;
+    for (uint i = 0u; i < fog_shape.volume_count; i++) {
+        FogVolume volume = fog_shape.volumes[i];
+        float core = max(1.0 - 0.5 * volume.softness - 0.3 * fog_shape.patchiness, 0.1);
+        vec2 span = max(span_in_volume(volume, position, sun, core), 0.0);
+        depth += volume.extinction_per_m * max(span.y - span.x, 0.0);
+    }
+    float step_m = FIRST_SUN_STEP * fog_shape.patch_m;
+    for (int i = 0; i < SUN_STEPS; i++) {
+        vec3 middle = position + 0.5 * step_m * sun;
+        LocalLayer layer = local_layer(middle.xy, fog_banks(middle, 0.25 * step_m));
+        depth += step_m * layer_extinction(layer, position, position + step_m * sun);
+        position += step_m * sun;
+        step_m *= SUN_STEP_GROWTH;
+    }
+    float height = altitude_of(position) - local_layer(position.xy, vec2(0.0)).base;
+    return depth + layer_depth_to_sun(height, sun.z);
+}
+
+#endif
