@@ -61,9 +61,9 @@ class World:
             with gpu.timed("grass"):
                 grass.draw(canvas)
             with gpu.timed("clouds"):
-                cloud_image = self.clouds.march(canvas, media)
+                cloud_images = self.clouds.march(canvas, media)
             with gpu.timed("shading"):
-                self.film.expose(canvas, {**surfaces, "cloud_image": cloud_image})
+                self.film.expose(canvas, {**surfaces, "cloud_images": cloud_images})
         return Exposure(media["sky"], grass.tally)
 
     def weather(self, moment: Moment) -> tuple[Block, Block]:

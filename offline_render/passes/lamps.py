@@ -9,7 +9,6 @@ from offline_render.passes.moment import Moment
 from offline_render.scene import Ground, Light
 
 _METERED_DISTANCE_M = 12.0  # the meter stands this far from a lamp, or as far as the camera does
-_METERED_GAIN = 4.0  # what a lamp lights is nearer to it than the camera is
 
 
 def place_lamp(light: Light, moment: Moment, ground: Ground) -> Block:
@@ -33,5 +32,5 @@ def metered_lux(lamps: list[Block]) -> float:
     for lamp in lamps:
         share = min((1 - lamp["beam_cosines"][0]) / 2, 1)
         distance_squared = lamp["position"] @ lamp["position"] + _METERED_DISTANCE_M**2
-        lux += _METERED_GAIN * math.sqrt(share) * lamp["candela"].mean() / distance_squared
+        lux += math.sqrt(share) * lamp["candela"].mean() / distance_squared
     return lux

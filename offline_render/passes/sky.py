@@ -63,6 +63,7 @@ class Sky:
             "altitude": altitude,
             "horizon": -math.acos(PLANET_RADIUS_M / (PLANET_RADIUS_M + altitude)),
             "gradient": gradient,
+            "overcast": overcast,
             "lamp_count": len(lamps),
             "lamps": lamps,
         }
@@ -77,20 +78,11 @@ class Sky:
             "stops": scene.film.exposure.at(time),
             "land_altitude": min(altitude, _table_altitude(self._highest_land)),
             "lamp_lux": metered_lux(lamps),
-            "cloud_cover": overcast["cloud_cover"],
-            "cloud_transmittance": overcast["cloud_transmittance"],
         }
         if self._changed("meter", (weather, meter)):
             gpu.run("sky/meter", 1, **blocks, **meter)
         if self._changed("volume", weather):
-            gpu.run(
-                "sky/volume",
-                self._volume["scattering"].size[:2],
-                cloud_cover=overcast["cloud_cover"],
-                cloud_altitude=overcast.get("cloud_altitude", 1500.0),
-                **blocks,
-                **self._volume,
-            )
+            gpu.run("sky/volume", self._volume["scattering"].size[:2], **blocks, **self._volume)
         return blocks
 
     def _gradient(self, moment: Moment) -> Block | None:

@@ -5,6 +5,9 @@
 
 #include "lib/eye.glsl"
 
+const float LARGEST_HALF_FLOAT = 65000.0;
+const float STORED_PER_M = 1000.0;  // keeps the extinction of thin fog within half floats
+
 // Uniform below the base, and exponential above it.
 struct FogLayer {
     float extinction_per_m;
@@ -15,7 +18,8 @@ struct FogLayer {
 
 UNIFORMS(Fog) {
     uint present;
-    Texture3D integrated;  // at each boundary between slices; see fog_up_to()
+    Texture3D integrated;  // at each boundary between slices: FogVeil.own
+    Texture3D air_shade;   // likewise: FogVeil.air_shade, and the extinction
     ivec3 grid;
     float near_m;  // slices lengthen little up to here
     float warp;    // 1 - 1 / sqrt(1 + farthest / near)
@@ -39,16 +43,28 @@ vec3 froxel_direction(vec2 column) {
     return direction_through(column / vec2(fog.grid.xy - 1) * eye.size);
 }
 
-// The light that fog adds up to a distance, and its transmittance. The volume holds the fog's
-// mean radiance and its optical depth instead: in uniform fog one is constant and the other
-// linear, so interpolation is exact however few the slices are.
-vec4 fog_up_to(vec2 pixel, float distance) {
+// How far into a froxel of optical `depth` lies the share `quantile` of what is seen of it.
+float seen_share(float depth, float quantile) {
+    return depth < 0.02 ? quantile : -log(1.0 - quantile * (1.0 - exp(-depth))) / depth;
+}
+
+struct FogVeil {
+    vec4 own;        // the light that the fog adds, and its transmittance
+    vec3 air_shade;  // the share of the air's light that shadows leave
+};
+
+// Between two boundaries, the sums are interpolated by opacity and not by distance. That is exact
+// in uniform fog, however few the slices are.
+FogVeil fog_up_to(vec2 pixel, float distance) {
     float whole = min(floor(slice_at(distance)), fog.grid.z - 1.0);
-    float along = ramp(slice_distance(whole), slice_distance(whole + 1.0), distance);
-    vec3 texel = vec3(pixel / eye.size * vec2(fog.grid.xy - 1), whole + along) + 0.5;
-    vec4 sum = sample_clamped(fog.integrated, texel / vec3(fog.grid.xy, fog.grid.z + 1));
-    float transmittance = exp(-sum.a);
-    return vec4(sum.rgb * (1.0 - transmittance), transmittance);
+    vec2 span = vec2(slice_distance(whole), slice_distance(whole + 1.0));
+    float along = ramp(span.x, span.y, distance);
+    vec3 size = vec3(fog.grid.xy, fog.grid.z + 1);
+    vec3 texel = vec3(pixel / eye.size * vec2(fog.grid.xy - 1), whole) + 0.5;
+    vec4 air = sample_clamped(fog.air_shade, (texel + UP * along) / size);
+    float depth = air.a / STORED_PER_M * (span.y - span.x);
+    along *= mean_transmittance(depth * along) / mean_transmittance(depth);
+    return FogVeil(sample_clamped(fog.integrated, (texel + UP * along) / size), air.rgb);
 }
 
 // The optical depth of the smooth layer from a height above its base out toward the sun.

@@ -25,7 +25,6 @@ UNIFORMS(FogHistory) {
     EarlierFrame earlier[MAX_EARLIER_FRAMES];
 } fog_history;
 
-const float STORED_PER_M = 1000.0;  // keeps thin fog within the range of half floats
 const float DEEPEST = 1000.0;
 
 // The depth is weighted by the visibility, since it is not measured in shadow.

@@ -14,7 +14,7 @@ UNIFORMS(Parameters) {
     Image3D result;
 };
 
-const float UNSEEN_DEPTH = 1e-6;  // of a froxel too thin to be worth shadowing
+const float UNSEEN_DEPTH = 1e-5;  // of a froxel too thin to be worth marching from
 
 void main() {
     ivec3 froxel = ivec3(gl_GlobalInvocationID);
@@ -24,14 +24,12 @@ void main() {
     vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
     vec3 direction = froxel_direction(froxel.xy);
     float extinction = fog_extinction(direction * span.x, direction * span.y, 0.5 + jitter.z);
-    FogSample here = FogSample(extinction, 1.0, 0.0);
-    if (extinction * (span.y - span.x) > UNSEEN_DEPTH) {
-        float distance = mix(span.x, span.y, 0.5 + jitter.z);
-        vec3 position = froxel_direction(froxel.xy + jitter.xy) * distance;
-        here.sun_visibility = visibility_toward(sun, position, false);
-        if (here.sun_visibility > 0.0 && fog.self_shadow > 0.0) {
-            here.sun_depth = fog.self_shadow * fog_depth_to_sun(direction * distance, sun);
-        }
+    float depth = extinction * (span.y - span.x);
+    float distance = mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
+    vec3 position = froxel_direction(froxel.xy + jitter.xy) * distance;
+    FogSample here = FogSample(extinction, visibility_toward(sun, position, false), 0.0);
+    if (depth > UNSEEN_DEPTH && here.sun_visibility > 0.0 && fog.self_shadow > 0.0) {
+        here.sun_depth = fog.self_shadow * fog_depth_to_sun(direction * distance, sun);
     }
     store(result, froxel, pack_fog_sample(here));
 }

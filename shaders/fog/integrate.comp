@@ -1,35 +1,49 @@
 #version 460
-// Reads each froxel's radiance and optical depth; writes their sums from the camera outward, as
-// fog_up_to() reads them. A slice adds T S (1 - e^-depth), which conserves energy (Hillaire 2015).
+// Reads each froxel's radiance, extinction and shaded air; writes their sums from the camera
+// outward. A slice adds T S (1 - e^-depth), which conserves energy (Hillaire 2015).
 #include "lib/kernel.glsl"
 #include "fog/froxels.glsl"
+#include "sky/daylight.glsl"
 
 layout(local_size_x = 8, local_size_y = 4) in;
 
 UNIFORMS(Parameters) {
     Texture3D froxels;
-    Image3D result;
+    Texture3D air_losses;
+    Image3D integrated;
+    Image3D air_shade;
 };
 
-const float LARGEST_HALF_FLOAT = 65000.0;
-const float THINNEST = 1e-12;  // so that a column without fog has a mean radiance too
+const float DARKEST_AIR = 0.03;  // losses are sampled otherwise than the air, so may exceed it
 
 void main() {
     ivec2 column = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(column, fog.grid.xy))) {
         return;
     }
-    vec3 nearest = fetch(froxels, ivec3(column, 0), 0).rgb;
-    store(result, ivec3(column, 0), vec4(min(nearest, LARGEST_HALF_FLOAT), 0.0));
-    vec3 light = vec3(0.0);
-    float opacity = 0.0;
-    float depth = 0.0;
+    vec2 uv = air_uv(froxel_direction(column));
+    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+    vec3 air_lost = vec3(0.0);
+    vec3 air_before = vec3(0.0);
+    store(integrated, ivec3(column, 0), sum);
     for (int slice = 0; slice < fog.grid.z; slice++) {
         vec4 froxel = fetch(froxels, ivec3(column, slice), 0);
-        float share = exp(-depth) * max(froxel.a, THINNEST) * mean_transmittance(froxel.a);
-        light += share * froxel.rgb;
-        opacity += share;
-        depth += froxel.a;
-        store(result, ivec3(column, slice + 1), min(vec4(light / opacity, depth), LARGEST_HALF_FLOAT));
+        float far = slice_distance(slice + 1.0);
+        float depth = froxel.a / STORED_PER_M * (far - slice_distance(slice));
+        air_lost += fetch(air_losses, ivec3(column, slice), 0).rgb;
+        vec3 air = air_veil(uv, far).light;
+        vec3 shade = max(1.0 - air_lost / (air + 1e-20), DARKEST_AIR);
+
+        // Fog hides only the air behind itself, so it brings the air before it along.
+        vec3 radiance = froxel.rgb + mix(air_before, air * shade, seen_share(depth, 0.5));
+        sum.rgb += sum.a * depth * mean_transmittance(depth) * radiance;
+        sum.a *= exp(-depth);
+        air_before = air * shade;
+
+        store(integrated, ivec3(column, slice + 1), min(sum, LARGEST_HALF_FLOAT));
+        store(air_shade, ivec3(column, slice + 1), vec4(shade, froxel.a));
+        if (slice == 0) {
+            store(air_shade, ivec3(column, 0), vec4(shade, froxel.a));
+        }
     }
 }

@@ -7,16 +7,16 @@
 #include "lib/phase.glsl"
 #include "shade/lamps.glsl"
 
-const int LAMP_SAMPLES = 3;
+const int LAMP_SAMPLES = 2;
 
 // The mean radiance that white fog scatters toward the camera between two distances.
 vec3 lamp_in_fog(Lamp lamp, vec3 direction, vec2 span, float extinction_per_m) {
     float abreast = dot(lamp.position, direction);
     vec3 sideways = direction * abreast - lamp.position;
 
-    // No lamp is smaller than a froxel, or its glow would flicker as it crossed the columns.
+    // No lamp is much smaller than a froxel, or its glow would flicker as it crossed the columns.
     float froxel_m = length(lamp.position) * eye.size.y / (eye.focal_px * (fog.grid.y - 1));
-    float gap = length(vec2(length(sideways), max(lamp.radius, 0.5 * froxel_m)));
+    float gap = length(vec2(length(sideways), max(lamp.radius, 0.35 * froxel_m)));
     sideways /= gap;
     vec2 angles = atan((span - abreast) / gap);
 
@@ -35,6 +35,17 @@ vec3 lamp_in_fog(Lamp lamp, vec3 direction, vec2 span, float extinction_per_m) {
              * henyey_greenstein(-turn.y, fog.anisotropy) * exp(-depth);
     }
     return sum * (angles.y - angles.x) / (LAMP_SAMPLES * gap * (span.y - span.x));
+}
+
+// Four rays through the froxel, on a rotated grid, take the stairs out of a beam's edge.
+vec3 lamps_in_fog(ivec2 column, vec2 span, float extinction_per_m) {
+    const vec2 OFFSETS[4] = {{0.17, 0.5}, {0.5, -0.17}, {-0.17, -0.5}, {-0.5, 0.17}};
+    vec3 sum = vec3(0.0);
+    for (uint i = 0u; i < 4u * sky.lamp_count; i++) {
+        vec3 direction = froxel_direction(column + OFFSETS[i % 4u]);
+        sum += 0.25 * lamp_in_fog(sky.lamps[i / 4u], direction, span, extinction_per_m);
+    }
+    return sum;
 }
 
 #endif

@@ -1,9 +1,10 @@
 #version 460
 // Reads the samples of this frame and the last few; writes each froxel's radiance, as it arrives
-// through the air, and its optical depth.
+// through the air, its extinction, and the light that its air loses to shadows.
 #include "lib/kernel.glsl"
 #include "fog/history.glsl"
 #include "fog/lamps.glsl"
+#include "sky/march.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -11,8 +12,11 @@ UNIFORMS(Parameters) {
     vec3 albedo;
     float ambient;
     float multiple_scattering;
-    Image3D result;
+    Image3D froxels;
+    Image3D air_losses;
 };
+
+const float AIR_SHADOW_RANGE_M = 40e3;  // farther froxels are longer than the shadows are wide
 
 // Sunlight that the fog has scattered before, for each unit of the beam. Deep in a thick layer it
 // tends to Eddington's 2 mu + 3 mu^2; the constant is for the flanks of banks under a low sun.
@@ -31,6 +35,17 @@ vec3 sun_in_fog(FogSample here, vec3 position, vec3 direction) {
          * (once + multiple_scattering * again * albedo);
 }
 
+// The air volume knows no shadows. This is the light that they take from it within a froxel.
+vec3 air_loss(vec3 direction, vec2 span, float sun_visibility) {
+    float unlit = (1.0 - sun_visibility) * ramp(AIR_SHADOW_RANGE_M, 0.4 * AIR_SHADOW_RANGE_M, span.x);
+    if (unlit == 0.0 || sky.gradient.present != 0u) {
+        return vec3(0.0);
+    }
+    AirStep here = step_through_air(sky.altitude, direction, span.x, span.y);
+    return rgb_from_spectrum(sky.key_lux * scattered_once(here, direction, sky.sun))
+         * (exposure() * unlit * (1.0 - share_under_deck(here.altitude)));
+}
+
 void main() {
     ivec3 froxel = ivec3(gl_GlobalInvocationID);
     if (any(greaterThanEqual(froxel, fog.grid))) {
@@ -38,18 +53,17 @@ void main() {
     }
     vec3 direction = froxel_direction(froxel.xy);
     vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
-    float distance = slice_distance(froxel.z + 0.5);
-    FogSample here = blended_fog_sample(froxel, direction * distance);
+    FogSample here = blended_fog_sample(froxel, direction * slice_distance(froxel.z + 0.5));
+    float depth = here.extinction_per_m * (span.y - span.x);
+    float distance = mix(span.x, span.y, seen_share(depth, 0.5));
 
     // Forward scattering favours the part of the sky that the ray points to.
     vec3 radiance = ambient * ambient_irradiance(direction * fog.anisotropy) / PI
-                  + sun_in_fog(here, direction * distance, direction);
-    for (uint i = 0u; i < sky.lamp_count; i++) {
-        radiance += lamp_in_fog(sky.lamps[i], direction, span, here.extinction_per_m);
-    }
-
-    // Fog that hides a surface hides only the air behind itself, so the air before it is added.
-    Veil air = air_veil(air_uv(direction), distance);
-    radiance = air.light + air.transmittance * albedo * radiance;
-    store(result, froxel, vec4(radiance, here.extinction_per_m * (span.y - span.x)));
+                  + sun_in_fog(here, direction * distance, direction)
+                  + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
+    vec3 through_air = air_veil(air_uv(direction), distance).transmittance;
+    radiance = min(through_air * albedo * radiance, LARGEST_HALF_FLOAT);
+    store(froxels, froxel, vec4(radiance, here.extinction_per_m * STORED_PER_M));
+    vec3 loss = through_air * air_loss(direction, span, here.sun_visibility);
+    store(air_losses, froxel, vec4(min(loss, LARGEST_HALF_FLOAT), 0.0));
 }

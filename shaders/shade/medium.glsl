@@ -2,23 +2,22 @@
 #ifndef SHADE_MEDIUM
 #define SHADE_MEDIUM
 
+#include "clouds/image.glsl"
 #include "fog/froxels.glsl"
 #include "sky/daylight.glsl"
-
-const Veil NO_VEIL = Veil(vec3(0.0), vec3(1.0));
 
 // What a pixel's samples share.
 struct SightLine {
     vec2 pixel;
     vec3 direction;
     vec2 air_uv;
-    vec4 cloud;  // light and transmittance, with the air and fog before it
-    float cloud_distance;
+    CloudPixel cloud;
 };
 
 SightLine sight_line(vec2 pixel) {
     vec3 direction = direction_through(pixel);
-    return SightLine(pixel, direction, air_uv(direction), vec4(0.0, 0.0, 0.0, 1.0), FAR_AWAY);
+    CloudPixel clear = CloudPixel(NO_CLOUD, NO_CLOUD, FAR_AWAY, vec2(0.0));
+    return SightLine(pixel, direction, air_uv(direction), clear);
 }
 
 vec3 seen_through(Veil veil, vec3 radiance) {
@@ -29,12 +28,16 @@ Veil behind(vec4 nearer, Veil further) {
     return Veil(nearer.rgb + nearer.a * further.light, nearer.a * further.transmittance);
 }
 
-Veil with_fog(SightLine line, float distance, Veil veil) {
-    return fog.present != 0u ? behind(fog_up_to(line.pixel, distance), veil) : veil;
+Veil with_fog(SightLine line, float distance, Veil air) {
+    if (fog.present == 0u) {
+        return air;
+    }
+    FogVeil veil = fog_up_to(line.pixel, distance);
+    return behind(veil.own, Veil(air.light * veil.air_shade, air.transmittance));
 }
 
 Veil with_cloud(SightLine line, float distance, Veil veil) {
-    return distance > line.cloud_distance ? behind(line.cloud, veil) : veil;
+    return behind(cloud_up_to(line.cloud, distance), veil);
 }
 
 Veil air_and_fog(SightLine line, float distance) {

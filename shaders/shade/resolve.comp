@@ -8,13 +8,8 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "grass/shade.glsl"
 #include "raster/view.glsl"
 #include "shade/medium.glsl"
-#include "sky/backdrop.glsl"
+#include "shade/sky.glsl"
 #include "terrain/shade.glsl"
-
-UNIFORMS(CloudImage) {
-    Texture2D light;
-    Texture2D distance;
-} cloud_image;
 
 UNIFORMS(Parameters) {
     float weight;
@@ -67,17 +62,13 @@ void main() {
     }
     SightLine line = sight_line(pixel + 0.5);
     if (clouds.present != 0u) {
-        line.cloud = fetch(cloud_image.light, pixel - view.tile_origin, 0);
-        line.cloud_distance = fetch(cloud_image.distance, pixel - view.tile_origin, 0).x;
+        line.cloud = cloud_pixel(pixel - view.tile_origin);
     }
 
     vec3 total = vec3(0.0);
     uint uncovered = samples_of_kind(KIND_NONE);
     if (uncovered != 0u) {
-        vec3 radiance = open_sky(line.direction, 1.0 / eye.focal_px,
-                                 air_veil(line.air_uv, AIR_FAR_M));
-        Veil nearer = with_cloud(line, AIR_FAR_M, with_fog(line, AIR_FAR_M, NO_VEIL));
-        total = bitCount(uncovered) * seen_through(nearer, radiance);
+        total = bitCount(uncovered) * sky_along(line);
     }
     for (uint waiting = samples_of_kind(KIND_TERRAIN); waiting != 0u;) {
         Surface surface = take_surface(pixel, KIND_TERRAIN, waiting);

@@ -75,16 +75,15 @@ vec3 backdrop(vec3 direction, float pixel_angle) {
     return radiance * sky.daylight.at[0].disc_share * exposure();
 }
 
-// All that a pixel of open sky shows before cloud and fog, given the air along it.
-vec3 open_sky(vec3 direction, float pixel_angle, Veil air) {
+// The backdrop and the key light's aureole, as they arrive through the air.
+vec3 heavenly_light(vec3 direction, float pixel_angle, vec3 air_transmittance) {
     if (sky.gradient.present != 0u) {
         vec3 sunlight = sunlight_at(vec3(0.0), sky.altitude);
         Disc disc = disc_at(direction, sky.sun, SUN_DOT_RADIUS, pixel_angle);
-        return air.light + disc.covered * SUN_DOT_GAIN * sunlight;
+        return disc.covered * SUN_DOT_GAIN * sunlight;
     }
     float peak = henyey_greenstein(min(dot(direction, sky.sun), 1.0), AUREOLE_ANISOTROPY);
-    return air.light + sky.daylight.at[0].aureole * peak
-         + air.transmittance * backdrop(direction, pixel_angle);
+    return sky.daylight.at[0].aureole * peak + air_transmittance * backdrop(direction, pixel_angle);
 }
 
 #endif

@@ -31,6 +31,12 @@ struct Gradient {
     vec3 horizon;
 };
 
+struct Overcast {
+    float cloud_cover;          // the share of the sky that clouds above the camera hide
+    float cloud_transmittance;  // the share of light that diffuses through them
+    float cloud_altitude;
+};
+
 struct Lamp {
     vec3 position;
     vec3 candela;
@@ -53,6 +59,7 @@ UNIFORMS(Sky) {
     mat3 stars_from_world;
     float starlight;
     Gradient gradient;
+    Overcast overcast;
     uint lamp_count;
     Lamp lamps[MAX_LAMPS];
 } sky;
@@ -65,6 +72,13 @@ struct Veil {
 
 float exposure() {
     return sky.daylight.at[0].exposure;
+}
+
+// How far the clouds stand in for sun and sky. Scattered ones add as much light as they take.
+float share_under_deck(float altitude) {
+    const float BLUR_M = 500.0;
+    return square(sky.overcast.cloud_cover)
+         * smooth_ramp(BLUR_M, -BLUR_M, altitude - sky.overcast.cloud_altitude);
 }
 
 vec2 air_uv(vec3 direction) {

@@ -10,10 +10,8 @@ layout(local_size_x = DIRECTIONS) in;
 
 UNIFORMS(Parameters) {
     float stops;
-    float land_altitude;        // where the sky's light is measured
+    float land_altitude;  // where the sky's light is measured
     float lamp_lux;
-    float cloud_cover;          // the share of the sky that clouds above the camera hide
-    float cloud_transmittance;  // the share of light that diffuses through them
 };
 
 const int STEPS = 24;
@@ -102,7 +100,8 @@ void main() {
     float gradient_luminance = GRADIENT_WHITE * metered(moments.air, sunlight) / PI;
     mat3 clear = sky.gradient.present != 0u ? moments.gradient * gradient_luminance : moments.air;
 
-    vec3 through_clouds = cloud_transmittance * (clear[2] + direct);
+    float cloud_cover = sky.overcast.cloud_cover;
+    vec3 through_clouds = sky.overcast.cloud_transmittance * (clear[2] + direct);
     mat3 clouded = clear * (1.0 - cloud_cover);
     clouded[2] += cloud_cover * through_clouds;
     vec3 albedo = rgb_from_spectrum(PLANET_ALBEDO);

@@ -8,19 +8,11 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 UNIFORMS(Parameters) {
-    float cloud_cover;
-    float cloud_altitude;
     Image3D scattering;
     Image3D transmittance;
 };
 
-const float DECK_BLUR_M = 500.0;
 const float GRADIENT_VISIBILITY_M = 15e3;
-
-// How far the clouds stand in for sun and sky. Scattered ones add as much light as they take.
-float share_under_deck(float altitude) {
-    return square(cloud_cover) * smooth_ramp(DECK_BLUR_M, -DECK_BLUR_M, altitude - cloud_altitude);
-}
 
 // The stylised sky has no planet and no colour in its haze: things just fade into it.
 Veil gradient_veil(vec3 direction, float distance, bool is_sky) {

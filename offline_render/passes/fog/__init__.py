@@ -45,8 +45,8 @@ class Froxels:
         columns, rows, slices = self._grid = self._sampling.grid(scene.output.size)
         self._images = [gpu.image(self._grid, "rgba16f") for _ in range(self._sampling.window)]
         self._ring: dict[Fraction, _Sampled] = {}
-        self._lit = gpu.image(self._grid, "rgba32f")
-        self._integrated = gpu.image((columns, rows, slices + 1), "rgba16f")
+        self._lit = {name: gpu.image(self._grid, "rgba16f") for name in ("froxels", "air_losses")}
+        self._sums = {name: gpu.image((columns, rows, slices + 1), "rgba16f") for name in ("integrated", "air_shade")}
 
     def plan(self, moment: Moment) -> FogPlan:
         """What the frame needs. This may wait for the device, so ask before recording."""
@@ -87,27 +87,24 @@ class Froxels:
             "earlier_count": len(earlier),
             "earlier": [{**vars(each), "camera": each.position - now.position} for each in earlier],
         }
+        shared = {"eye": moment.eye.block, "fog": block, **daylight, **self._lit}
         with gpu.timed("fog"):
             gpu.run(
                 "fog/light",
                 self._grid,
-                eye=moment.eye.block,
-                fog=block,
                 fog_history=history,
                 albedo=fog.color.at(moment.time),
                 ambient=fog.ambient,
                 multiple_scattering=fog.multiple_scattering,
-                result=self._lit,
-                **daylight,
+                **shared,
             )
-            images = {"froxels": self._lit, "result": self._integrated}
-            gpu.run("fog/integrate", self._grid[:2], fog=block, **images)
+            gpu.run("fog/integrate", self._grid[:2], **shared, **self._sums)
         return block
 
     def _block(self, moment: Moment) -> Block:
         return {
             "present": True,
-            "integrated": self._integrated,
+            **self._sums,
             "grid": self._grid,
             "near_m": self._fog.near,
             "warp": 1 - 1 / math.sqrt(1 + _FARTHEST_M / self._fog.near),
