@@ -79,10 +79,20 @@ class World:
             fog = self.fog.light(fog_plan, moment, daylight)
         else:
             shadows, fog = self._cast_shadows(moment), None
-        return shadows, {"eye": moment.eye.block, "clouds": shadows["clouds"], "fog": fog, **daylight}
+        return shadows, {
+            "eye": moment.eye.block,
+            "clouds": shadows["clouds"],
+            "fog": fog,
+            **daylight,
+        }
 
     def _cast_shadows(self, moment: Moment) -> Block:
         with self._gpu.timed("shadows"):
             land_shadow = self.land.shadow.cast(moment)
             clouds = self.clouds.cast_shadow(moment)
-        return {"clouds": clouds, "land_shadow": land_shadow, "noise": self.noise, "wind": moment.wind}
+        return {
+            "clouds": clouds,
+            "land_shadow": land_shadow,
+            "noise": self.noise,
+            "wind": moment.wind,
+        }

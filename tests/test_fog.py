@@ -17,6 +17,13 @@ SINGLE = {"patchiness": 0, "cling": 0, "ambient": 0, "multiple_scattering": 0, "
 UNIFORM = {**SINGLE, "base": 1e5, "falloff": 1e9, "self_shadow": 0}
 
 
+@pytest.fixture
+def gpu(open_gpu):
+    """A device for each test, since a World keeps its images until the device closes."""
+    with open_gpu() as device:
+        yield device
+
+
 def aloft(gpu, fog, elevation=40, **tables):
     camera = {"position": [0, 0, ALOFT_M], "look_at": [0, 100, ALOFT_M]}
     return Air(gpu, camera=camera, sun={"elevation": elevation, "azimuth": 20}, fog=fog, **tables)

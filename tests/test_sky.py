@@ -13,6 +13,13 @@ from offline_render.passes.heavens import SUN_LUX
 COSINES = 200_000
 
 
+@pytest.fixture
+def gpu(open_gpu):
+    """A device for each test, since a World keeps its images until the device closes."""
+    with open_gpu() as device:
+        yield device
+
+
 def phases(gpu, g):
     result = gpu.scratch_buffer("phases", 16 * (COSINES + 1))
     gpu.run("tests/air_phases", COSINES + 1, count=COSINES, g=g, result=result)
@@ -65,7 +72,7 @@ def test_exposure_and_light_change_smoothly_through_dusk(gpu):
     assert np.all(np.diff(stops) > 0)
     assert np.abs(np.diff(stops, 2)).max() < 0.15
     key = np.array([light.sun @ LUMINANCE * light.exposure[0] for light in lights])
-    assert np.abs(np.diff(key[np.array(elevations) < -2])).max() < 0.05
+    assert np.abs(np.diff(key[np.array(elevations) < -2], 2)).max() < 0.03  # the moon fades in
 
 
 def test_an_overcast_dims_and_greys_the_sky_light_and_the_haze(gpu):
@@ -83,7 +90,9 @@ def test_lamps_fall_off_with_the_square_of_distance_inside_their_beam(gpu):
     spot = {**lamp, "type": "spot", "cone": 40}
     aimed = {**spot, "direction": [-3, 0, -4]}
     for light, share in ((lamp, 1), (spot, 0), (aimed, 1)):
-        np.testing.assert_allclose(Air(gpu, lights=light).light().lamps, share * expected, rtol=1e-3)
+        np.testing.assert_allclose(
+            Air(gpu, lights=light).light().lamps, share * expected, rtol=1e-3
+        )
 
 
 def looking_at_the_sun(**tables):
@@ -117,7 +126,7 @@ def test_the_gradient_runs_between_its_two_colours(open_renderer):
 
 def test_stars_shine_at_night(open_renderer):
     def night(stars):
-        camera = {"look_at": [0, 100, 100]}
+        camera = {"look_at": [0, 100, 100], "fov": 12}
         tables = {"sun": {"elevation": -40}, "moon": {"elevation": -40, "azimuth": 0}}
         scene = looking_at_the_sun(camera=camera, sky={"stars": stars}, **tables)
         with open_renderer(scene) as renderer:

@@ -55,12 +55,13 @@ struct LocalLayer {
     float extinction_per_m;
 };
 
+float layer_base_at(vec2 offset) {
+    float above = fog.layer.cling > 0.0 ? rough_ground_height(offset) - fog.layer.base : 0.0;
+    return fog.layer.base + fog.layer.cling * max(above, 0.0);
+}
+
 // One noise heaps the layer up, and the other thickens it.
-LocalLayer local_layer(vec2 offset, vec2 noises) {
-    float base = fog.layer.base;
-    if (fog.layer.cling > 0.0) {
-        base += fog.layer.cling * max(rough_ground_height(offset) - base, 0.0);
-    }
+LocalLayer local_layer(float base, vec2 noises) {
     noises *= fog_shape.patchiness;
     base += noises.x * (0.7 * fog.layer.falloff_m + 0.05 * fog_shape.patch_m);
     return LocalLayer(base, fog.layer.extinction_per_m * max(1.0 + 0.7 * noises.y, 0.0));
@@ -110,7 +111,7 @@ float fog_extinction(vec3 start, vec3 end, float jitter) {
     if (fog_shape.patchiness > 0.0) {
         noises = fog_banks(position, footprint_m) + fog_wisps(position, footprint_m);
     }
-    float sum = layer_extinction(local_layer(position.xy, noises), start, end);
+    float sum = layer_extinction(local_layer(layer_base_at(position.xy), noises), start, end);
     for (uint i = 0u; i < fog_shape.volume_count; i++) {
         vec2 span = clamp(span_in_volume(fog_shape.volumes[i], start, end - start, 1.0), 0.0, 1.0);
         vec3 inside = mix(start, end, mix(span.x, span.y, jitter));
@@ -129,15 +130,19 @@ float fog_depth_to_sun(vec3 position, vec3 sun) {
         depth += volume.extinction_per_m * max(span.y - span.x, 0.0);
     }
     float step_m = FIRST_SUN_STEP * fog_shape.patch_m;
-    for (int i = 0; i < SUN_STEPS; i++) {
-        vec3 middle = position + 0.5 * step_m * sun;
-        LocalLayer layer = local_layer(middle.xy, fog_banks(middle, 0.25 * step_m));
-        depth += step_m * layer_extinction(layer, position, position + step_m * sun);
-        position += step_m * sun;
+    float reach_m = step_m * (pow(SUN_STEP_GROWTH, SUN_STEPS) - 1.0) / (SUN_STEP_GROWTH - 1.0);
+    vec2 bases = vec2(layer_base_at(position.xy), layer_base_at(position.xy + reach_m * sun.xy));
+    float gone_m = 0.0;
+    [[unroll]] for (int i = 0; i < SUN_STEPS; i++) {
+        float base = mix(bases.x, bases.y, (gone_m + 0.5 * step_m) / reach_m);
+        vec2 banks = fog_banks(position + 0.5 * step_m * sun, 0.25 * step_m);
+        vec3 next = position + step_m * sun;
+        depth += step_m * layer_extinction(local_layer(base, banks), position, next);
+        position = next;
+        gone_m += step_m;
         step_m *= SUN_STEP_GROWTH;
     }
-    float height = altitude_of(position) - local_layer(position.xy, vec2(0.0)).base;
-    return depth + layer_depth_to_sun(height, sun.z);
+    return depth + layer_depth_to_sun(altitude_of(position) - bases.y, sun.z);
 }
 
 #endif

@@ -14,7 +14,7 @@ UNIFORMS(Parameters) {
     Image3D air_shade;
 };
 
-const float DARKEST_AIR = 0.03;  // losses are sampled otherwise than the air, so may exceed it
+const float MOST_LOST = 0.97;  // losses are sampled otherwise than the air, so may exceed it
 
 void main() {
     ivec2 column = ivec2(gl_GlobalInvocationID.xy);
@@ -24,21 +24,19 @@ void main() {
     vec2 uv = air_uv(froxel_direction(column));
     vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
     vec3 air_lost = vec3(0.0);
-    vec3 air_before = vec3(0.0);
     store(integrated, ivec3(column, 0), sum);
     for (int slice = 0; slice < fog.grid.z; slice++) {
         vec4 froxel = fetch(froxels, ivec3(column, slice), 0);
         float far = slice_distance(slice + 1.0);
         float depth = froxel.a / STORED_PER_M * (far - slice_distance(slice));
-        air_lost += fetch(air_losses, ivec3(column, slice), 0).rgb;
         vec3 air = air_veil(uv, far).light;
-        vec3 shade = max(1.0 - air_lost / (air + 1e-20), DARKEST_AIR);
+        vec3 lost_before = air_lost;
+        air_lost = min(air_lost + fetch(air_losses, ivec3(column, slice), 0).rgb, MOST_LOST * air);
+        vec3 shade = 1.0 - air_lost / (air + 1e-20);
 
-        // Fog hides only the air behind itself, so it brings the air before it along.
-        vec3 radiance = froxel.rgb + mix(air_before, air * shade, seen_share(depth, 0.5));
+        vec3 radiance = max(froxel.rgb - mix(lost_before, air_lost, seen_share(depth, 0.5)), 0.0);
         sum.rgb += sum.a * depth * mean_transmittance(depth) * radiance;
         sum.a *= exp(-depth);
-        air_before = air * shade;
 
         store(integrated, ivec3(column, slice + 1), min(sum, LARGEST_HALF_FLOAT));
         store(air_shade, ivec3(column, slice + 1), vec4(shade, froxel.a));

@@ -61,9 +61,11 @@ void main() {
     vec3 radiance = ambient * ambient_irradiance(direction * fog.anisotropy) / PI
                   + sun_in_fog(here, direction * distance, direction)
                   + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
-    vec3 through_air = air_veil(air_uv(direction), distance).transmittance;
-    radiance = min(through_air * albedo * radiance, LARGEST_HALF_FLOAT);
+
+    // Fog hides only the air behind itself, so it brings the air before it along.
+    Veil air = air_veil(air_uv(direction), distance);
+    radiance = min(air.light + air.transmittance * albedo * radiance, LARGEST_HALF_FLOAT);
     store(froxels, froxel, vec4(radiance, here.extinction_per_m * STORED_PER_M));
-    vec3 loss = through_air * air_loss(direction, span, here.sun_visibility);
+    vec3 loss = air.transmittance * air_loss(direction, span, here.sun_visibility);
     store(air_losses, froxel, vec4(min(loss, LARGEST_HALF_FLOAT), 0.0));
 }

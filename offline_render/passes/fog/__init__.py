@@ -46,7 +46,10 @@ class Froxels:
         self._images = [gpu.image(self._grid, "rgba16f") for _ in range(self._sampling.window)]
         self._ring: dict[Fraction, _Sampled] = {}
         self._lit = {name: gpu.image(self._grid, "rgba16f") for name in ("froxels", "air_losses")}
-        self._sums = {name: gpu.image((columns, rows, slices + 1), "rgba16f") for name in ("integrated", "air_shade")}
+        self._sums = {
+            name: gpu.image((columns, rows, slices + 1), "rgba16f")
+            for name in ("integrated", "air_shade")
+        }
 
     def plan(self, moment: Moment) -> FogPlan:
         """What the frame needs. This may wait for the device, so ask before recording."""
