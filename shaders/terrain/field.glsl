@@ -72,7 +72,8 @@ struct Spot {
 
 Spot spot_at(vec2 offset) {
     precise vec2 from_camera = ground.camera_fraction + offset * ground.texels_per_m;
-    return Spot(ground.camera_texel + ivec2(floor(from_camera)), fract(from_camera));
+    vec2 whole = floor(from_camera);
+    return Spot(ground.camera_texel + ivec2(whole), from_camera - whole);
 }
 
 bool on_map(Spot spot) {
@@ -91,7 +92,9 @@ vec4 catmull_rom_weights(float t) {
 // The Catmull-Rom surface through the samples.
 float field_height(Spot spot) {
     vec2 texel_uv = 1.0 / vec2(ground.cells + 2 * RIM + 1);
-    vec2 corner = vec2(spot.texel + RIM) + floor(spot.rest);
+    vec2 whole = floor(spot.rest);
+    vec2 part = spot.rest - whole;  // not fract(), which can round up to 1 where floor() does not
+    vec2 corner = vec2(spot.texel + RIM) + whole;
     vec4 sw = gather(ground.heights, corner * texel_uv);
     vec4 se = gather(ground.heights, (corner + vec2(2.0, 0.0)) * texel_uv);
     vec4 nw = gather(ground.heights, (corner + vec2(0.0, 2.0)) * texel_uv);
@@ -99,8 +102,8 @@ float field_height(Spot spot) {
     mat4 rows = mat4(sw.wz, se.wz, sw.xy, se.xy, nw.wz, ne.wz, nw.xy, ne.xy);
     // Differences from one sample keep their precision on high ground.
     float base = sw.y;
-    vec4 along_x = (rows - base) * catmull_rom_weights(fract(spot.rest.y));
-    return base + dot(along_x, catmull_rom_weights(fract(spot.rest.x)));
+    vec4 along_x = (rows - base) * catmull_rom_weights(part.y);
+    return base + dot(along_x, catmull_rom_weights(part.x));
 }
 
 float rough_field_height(Spot spot) {

@@ -10,7 +10,7 @@ from offline_render.passes.terrain.patches import Patches, Quadtree
 from offline_render.passes.terrain.shadow import LandShadow
 from offline_render.scene import Quality, Scene
 
-__all__ = ["Ground", "Land", "Patches"]
+__all__ = ["Ground", "Land", "LandShadow", "Patches", "Quadtree"]
 
 log = logging.getLogger(__name__)
 

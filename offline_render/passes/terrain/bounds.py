@@ -47,8 +47,8 @@ class Bounds:
         self.relief_m = float(rugged @ ground.tiles.greatest_height())
         self.finer = self._finer(extremes)
 
-    def coarser(self, relief_errors: Vector, finer_error: Callable[[Table], Grid]) -> list[Table]:
-        """A table for each row of `relief_errors`. `finer_error` is that of the level below."""
+    def coarser(self, relief_errors: Vector, finer_errors: Grid, least_error: float) -> list[Table]:
+        """A table for each row of `relief_errors`. `finer_errors` are those of the level below."""
         spacing_m = float(self._ground.map.spacing_m.max())
         measured = [self.finer["error"][BORDER:-BORDER, BORDER:-BORDER]]
         tables: list[Table] = []
@@ -59,10 +59,11 @@ class Bounds:
                 children = _ring_of_children(np.maximum, tables[-1]["error"])
             else:
                 table = self.finer.copy()
-                children = _around(np.maximum, finer_error(self.finer))
+                children = _around(np.maximum, finer_errors)
             own = measured[-1] + (table["rugged"] @ relief_error)[BORDER:-BORDER, BORDER:-BORDER]
             far = min(np.percentile(own, _FAR_PERCENTILE), _FAR_ERROR_CELLS * spacing_m * 2**level)
-            table["error"] = np.maximum(self._bordered(own, far, level), NESTING * children)
+            own = self._bordered(np.maximum(own, least_error), far, level)
+            table["error"] = np.maximum(own, NESTING * children)
             table["block_heights"] = _extent(_around, table["heights"])
             tables.append(table)
         return tables

@@ -54,12 +54,11 @@ class Levels:
 
         bounds = Bounds(gpu, ground, patch_cells)
         coarser = bounds.coarser(
-            self._relief_error[below:], lambda table: self._errors(below - 1, table)
+            self._relief_error[below:],
+            self._errors(below - 1, bounds.finer),
+            least_error=0 if geomipmapping else ground.highest - ground.lowest,
         )
         self._relief_error[below:] = 0  # the tables have it
-        if not geomipmapping:
-            for table in coarser:
-                table["error"][BORDER:-BORDER, BORDER:-BORDER] = ground.highest - ground.lowest
         tables = [bounds.finer] * below + coarser
         errors = [self._errors(level, table) for level, table in enumerate(tables)]
         self.worst_error = np.array([grid.max() for grid in errors]) + self._least_error

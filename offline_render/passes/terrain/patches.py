@@ -56,7 +56,7 @@ class Quadtree:
         patch_cells: int = PATCH_CELLS,
         geomipmapping: bool = True,
     ) -> None:
-        self._gpu, self._ground, self._error_px = gpu, ground, error_px
+        self._gpu, self._ground, self.error_px = gpu, ground, error_px
         self._patch_cells, self._view = patch_cells, view
         self._levels = Levels(gpu, ground, patch_cells, geomipmapping=geomipmapping)
 
@@ -67,7 +67,7 @@ class Quadtree:
         quadtree = {
             "camera_unit": unit.astype(int),
             "camera_fraction": fraction,
-            "range_per_error": eye.focal_px / self._error_px,
+            "range_per_error": eye.focal_px / self.error_px,
             **_projection(eye),
         }
         blocks: Block = {
