@@ -33,7 +33,7 @@ VIEWS = {
     "oblique": ([0, -0.5, 0.3], [0, -0.16, 0.03]),
     "low": ([-0.25, -0.4, 0.17], [-0.1, -0.2, 0.02]),
 }
-MESHES = [(PATCH_CELLS, True), (16, True), (32, True), (32, False)]
+MESHES = [(PATCH_CELLS, True), (8, True), (16, True), (8, False)]
 PASSES = ("terrain", "shading", "shadows")
 
 

@@ -69,7 +69,7 @@ def test_no_sky_shows_through_the_ground(gpu, request, land, error_px):
         assert holes(drawing) == 0, drawing.eye.position
 
 
-@pytest.mark.parametrize(("error_px", "patch_cells"), [(0.5, 8), (1, 8), (4, 8), (1, 16)])
+@pytest.mark.parametrize(("error_px", "patch_cells"), [(0.5, 4), (1, 4), (4, 4), (1, 8)])
 def test_the_error_on_screen_is_within_the_threshold(gpu, peaks, bare, error_px, patch_cells):
     quadtree = Quadtree(gpu, bare, error_px, patch_cells=patch_cells)
     random = np.random.default_rng(5)

@@ -2,7 +2,7 @@
 // Reads the selected patches; tessellates each in a workgroup and draws it into the view's keys.
 #include "lib/kernel.glsl"
 
-const int THREADS = 96;
+const int THREADS = 32;
 layout(local_size_x = THREADS) in;
 
 #include "raster/draw.glsl"
@@ -11,7 +11,7 @@ layout(local_size_x = THREADS) in;
 #include "terrain/quadtree.glsl"
 
 UNIFORMS(Parameters) {
-    Uints patches;
+    Patches patches;
     uint capacity;
     QueueStates state;
 };
@@ -19,18 +19,18 @@ UNIFORMS(Parameters) {
 const int FACES = 2 * PATCH_CELLS * PATCH_CELLS;
 const int SEAMS = 2 * PATCH_CELLS;  // slivers that close the edges: one for every other vertex
 
-shared float splits[3];  // of the parent, and of its neighbours on this patch's side in x and y
 shared float heights[PATCH_VERTICES];
 shared vec4 corners[PATCH_VERTICES];
 
 // A vertex on the parent's edge goes by the coarser of the two sides, so both agree on it.
-float morph_of(Cell node, ivec2 vertex) {
+float morph_of(Patch node, ivec2 vertex) {
     bvec2 on_edge = equal(vertex, (node.at & 1) * PATCH_CELLS);
-    return min(splits[0], min(on_edge.x ? splits[1] : 1.0, on_edge.y ? splits[2] : 1.0));
+    vec2 beside = mix(vec2(1.0), node.morphs.yz, on_edge);
+    return min(node.morphs.x, min(beside.x, beside.y));
 }
 
 // Vertices that the parent lacks rise from its triangles to their own height.
-vec4 morphed_corner(Cell node, ivec2 vertex) {
+vec4 morphed_corner(Patch node, ivec2 vertex) {
     ivec2 odd = vertex & 1;
     float fine = heights[slot_of(vertex)];
     precise float coarse = 0.5 * (heights[slot_of(vertex - odd)] + heights[slot_of(vertex + odd)]);
@@ -39,7 +39,7 @@ vec4 morphed_corner(Cell node, ivec2 vertex) {
 }
 
 // Gives a triangle's vertices, anticlockwise from above; false if it is a seam that is not needed.
-bool triangle_vertices(Cell node, int triangle, out ivec2 a, out ivec2 b, out ivec2 c) {
+bool triangle_vertices(Patch node, int triangle, out ivec2 a, out ivec2 b, out ivec2 c) {
     if (triangle < FACES) {
         a = ivec2(triangle / 2 % PATCH_CELLS, triangle / 2 / PATCH_CELLS);
         b = a + ivec2(1, triangle % 2);
@@ -63,7 +63,7 @@ bool faces_away(Corner a, Corner b, Corner c) {
     return projected && one.x * other.y - one.y * other.x > 0.01;
 }
 
-void draw_face(Cell node, int triangle, uint primitive) {
+void draw_face(Patch node, int triangle, uint primitive) {
     ivec2 vertices[3];
     if (triangle_vertices(node, triangle, vertices[0], vertices[1], vertices[2])) {
         Corner a = make_corner(corners[slot_of(vertices[0])]);
@@ -75,20 +75,8 @@ void draw_face(Cell node, int triangle, uint primitive) {
     }
 }
 
-void main() {
-    uint slot = group_index();
+void draw_patch(Patch node) {
     int lane = int(gl_LocalInvocationIndex);
-    if (slot >= min(state.at[0].demand, capacity)) {
-        return;
-    }
-    Cell node = numbered_cell(patches.at[within_capacity(slot, capacity)]);
-    // The last threads have no vertex of a small patch, so they judge its parents.
-    int judge = THREADS - 1 - lane;
-    if (judge < 3) {
-        Cell parent = parent_of(node);
-        parent.at += ((node.at & 1) * 2 - 1) * ivec2(judge == 1, judge == 2);
-        splits[judge] = split_amount(parent);
-    }
     [[dont_unroll]] for (int i = lane; i < PATCH_VERTICES; i += THREADS) {
         vec2 offset = vertex_offset(node.level, node.at * PATCH_CELLS + vertex_in(i));
         heights[i] = position_at(offset, surface_height(offset)).z;
@@ -98,8 +86,15 @@ void main() {
         corners[i] = morphed_corner(node, vertex_in(i));
     }
     barrier();
-    uint number = patch_number(slot, int(node.level) - int(levels.map_level));
+    uint number = patch_number(int(node.level + 1u - levels.table_level));
     [[dont_unroll]] for (int triangle = lane; triangle < FACES + SEAMS; triangle += THREADS) {
         draw_face(node, triangle, primitive_number(KIND_TERRAIN, number));
+    }
+}
+
+void main() {
+    uint slot = group_index();
+    if (slot < min(state.at[0].demand, capacity)) {
+        draw_patch(patches.at[within_capacity(slot, capacity)]);
     }
 }

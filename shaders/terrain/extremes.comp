@@ -1,5 +1,5 @@
 #version 460
-// Reads the map; writes the extremes of each node whose vertices are the map's samples.
+// Reads the map; writes the extremes of each node whose cells are two samples wide.
 #include "lib/kernel.glsl"
 #include "terrain/patch.glsl"
 #include "terrain/relief.glsl"
@@ -7,7 +7,7 @@
 layout(local_size_x = 32) in;
 
 struct Extremes {
-    float error;  // how far the smooth surface leaves the triangles
+    float error;  // how far the smooth surface leaves triangles between the samples
     float steepest;
     vec2 rugged;
     float low;
@@ -39,8 +39,8 @@ void main() {
     if (node.y >= nodes.y) {
         return;
     }
-    ivec2 first = node * PATCH_CELLS;
-    ivec2 last = min(first + PATCH_CELLS, ground.cells);
+    ivec2 first = node * 2 * PATCH_CELLS;
+    ivec2 last = min(first + 2 * PATCH_CELLS, ground.cells);
     Extremes found = Extremes(0.0, 0.0, vec2(0.0), FAR_AWAY, -FAR_AWAY);
     for (int row = first.y; row <= last.y; row++) {
         vec3 west = column_at(ivec2(first.x - 1, row));

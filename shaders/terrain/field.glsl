@@ -54,6 +54,7 @@ UNIFORMS(Ground) {
     ivec2 camera_texel;
     vec2 camera_fraction;
     Anchor anchor;
+    float lowest;
     float highest;
     float sea_level;
     Quilt quilt;

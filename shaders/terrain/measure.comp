@@ -39,14 +39,12 @@ void main() {
         heights[slot] = max(lie_at(offset, 0.0, true).height, ground.sea_level);
     }
     barrier();
-    ivec2 last = min(ivec2(PATCH_CELLS << scale), ground.cells - corner) >> probe_scale;
+    ivec2 probes = (min(ivec2(PATCH_CELLS << scale), ground.cells - corner) >> probe_scale) + 1;
     float error = 0.0;
-    for (int row = 0; row <= last.y; row++) {
-        for (int column = lane; column <= last.x; column += THREADS) {
-            ivec2 probe = ivec2(column, row) << probe_scale;
-            float height = max(fetch(ground.heights, corner + probe + RIM, 0).x, ground.sea_level);
-            error = max(error, abs(height - mesh_height(probe)));
-        }
+    for (int i = lane; i < probes.x * probes.y; i += THREADS) {
+        ivec2 probe = ivec2(i % probes.x, i / probes.x) << probe_scale;
+        float height = max(fetch(ground.heights, corner + probe + RIM, 0).x, ground.sea_level);
+        error = max(error, abs(height - mesh_height(probe)));
     }
     error = subgroupMax(error);
     if (subgroupElect()) {

@@ -2,7 +2,7 @@
 #ifndef TERRAIN_PATCH
 #define TERRAIN_PATCH
 
-layout(constant_id = 1) const int PATCH_CELLS = 8;
+layout(constant_id = 1) const int PATCH_CELLS = 4;
 const int PATCH_SIDE = PATCH_CELLS + 1;
 const int PATCH_VERTICES = PATCH_SIDE * PATCH_SIDE;
 
@@ -13,5 +13,13 @@ int slot_of(ivec2 vertex) {
 ivec2 vertex_in(int slot) {
     return ivec2(slot % PATCH_SIDE, slot / PATCH_SIDE);
 }
+
+// A patch of a frame.
+struct Patch {
+    ivec2 at;     // among the nodes of its level
+    uint level;
+    vec3 morphs;  // split_amount() of its parent, and of the nodes beside that in x and in y
+};
+BUFFER_ALIGNED(Patches, Patch, 8);
 
 #endif

@@ -22,7 +22,7 @@ struct Bounds {
 };
 BUFFER_ALIGNED(BoundsTable, Bounds, 16);
 
-// Levels finer than the map share one table, at the map's level, and scale its errors.
+// The levels below `table_level` share one more table of that size, and scale its errors.
 UNIFORMS(Levels) {
     BoundsTable table;
     uint first[MAX_LEVELS];
@@ -30,7 +30,8 @@ UNIFORMS(Levels) {
     vec3 error_weights[MAX_LEVELS];   // of `error` and `rugged`
     vec2 error_limits[MAX_LEVELS];    // the planet's curve, which is added, and the most without it
     float longest_range[MAX_LEVELS];  // keeps the numbered windows finite
-    uint map_level;     // whose vertices are the map's samples
+    uint table_level;   // the finest with a table of its own: its cells are two samples wide
+    uint top;           // whose nodes are always split
     vec2 unit_m;        // between the vertices of level 0
     float morph_range;  // a node's children have their own shape this many times nearer
     float relief_m;     // the most that relief adds or takes away
@@ -55,15 +56,15 @@ vec2 vertex_offset(uint level, ivec2 vertex) {
 
 Bounds bounds_of(Cell node) {
     ivec2 size = levels.size[node.level];
-    ivec2 at = node.at >> (max(node.level, levels.map_level) - node.level);
+    ivec2 at = node.at >> (max(node.level, levels.table_level) - node.level);
     at = clamp(at + TABLE_BORDER, ivec2(0), size - 1);
     return levels.table.at[levels.first[node.level] + at.y * size.x + at.x];
 }
 
-// Below the map's level, a block lies in at most four entries of the table.
+// Below `table_level`, a block lies in at most four entries of the table.
 Bounds block_bounds(Cell node) {
     Bounds block = bounds_of(node);
-    if (node.level < levels.map_level) {
+    if (node.level < levels.table_level) {
         [[unroll]] for (int i = 0; i < 4; i++) {
             Bounds one = bounds_of(Cell(node.level, node.at + 2 * ivec2(i & 1, i >> 1) - 1));
             block.error = max(block.error, one.error);
@@ -91,7 +92,7 @@ Box box_around(Cell node, int reach, vec2 heights) {
     return Box(vec3(low, z.x), vec3(high, z.y));
 }
 
-// Selecting and drawing must agree to the bit, so no sum is left to the compiler.
+// Neighbours must agree on a node to the bit, so no sum is left to the compiler.
 float exact_dot(vec3 a, vec3 b) {
     precise float sum = a.x * b.x + a.y * b.y + a.z * b.z;
     return sum;
@@ -124,7 +125,7 @@ float split_amount(Cell node) {
     if (node.level == 0u) {
         return 0.0;
     }
-    if (node.level >= windows.levels) {
+    if (node.level >= levels.top) {
         return 1.0;
     }
     Bounds bounds = block_bounds(node);
@@ -135,10 +136,6 @@ float split_amount(Cell node) {
     precise float spare = 1.0 - range_of(box_around(node, 1, bounds.block_heights)) / needed;
     precise float amount = spare * levels.morph_range / (levels.morph_range - 1.0);
     return saturate(amount);
-}
-
-Cell parent_of(Cell node) {
-    return Cell(node.level + 1u, node.at >> 1);
 }
 
 #endif

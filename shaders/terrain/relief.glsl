@@ -5,9 +5,9 @@
 #include "terrain/field.glsl"
 
 // A tile holds three octaves, so each layer takes up where the last ends. Primes never align.
-// The first three move the surface; passes/terrain/tiles.py has their periods too.
-const int SOLID_LAYERS = 3;
-const uint LAYER_PERIODS_M[] = uint[](4093u, 509u, 61u, 7u, 1u);
+// passes/terrain/tiles.py has these periods too.
+const int LAYERS = 3;
+const uint LAYER_PERIODS_M[] = uint[](4093u, 509u, 61u);
 const float TILE_TEXELS = 512.0;
 
 float tile_lod(uint period_m, float footprint_m) {
@@ -19,20 +19,27 @@ vec4 tile_at(Texture2D tile, vec2 offset, uint period_m, float footprint_m) {
     return sample_tiled(tile, uv, tile_lod(period_m, footprint_m));
 }
 
+// A tile that repeats `per_m` times in a metre, at an angle to the others. Nothing from afar.
+vec4 small_tile_at(Texture2D tile, vec2 offset, float per_m, float footprint_m) {
+    float footprint = footprint_m * per_m * SKEW_SCALE;
+    vec2 uv = per_m * skewed(tiled_uv(ground.anchor, offset, 1u));
+    return footprint < 0.05 ? sample_tiled(tile, uv, tile_lod(1u, footprint)) : vec4(0.0);
+}
+
 // The root mean square slope that each layer of swells and of crags adds.
 vec2 ruggedness(float height, vec2 slope) {
     float steepness = length(slope);
     float alpine = smooth_ramp(-100.0, 300.0, height - ground.materials.tree_line);
     float soft = smooth_ramp(-1.0, 3.0, height - ground.materials.sand_line);
-    float swells = 0.04 + 0.13 * min(steepness, 0.6);
-    float crags = 0.5 * smooth_ramp(0.55, 1.25, steepness) + 0.12 * alpine;
+    float swells = 0.04 + 0.1 * min(steepness, 0.6);
+    float crags = 0.5 * smooth_ramp(0.55, 1.25, steepness) + 0.09 * alpine;
     return vec2(swells * mix(0.15, 1.0, soft), crags * soft);
 }
 
 // Height in metres, and slope to the east and the north.
 vec3 relief_at(vec2 offset, vec2 rugged, float footprint_m) {
     vec3 sum = vec3(0.0);
-    [[unroll]] for (int layer = 0; layer < SOLID_LAYERS; layer++) {
+    [[unroll]] for (int layer = 0; layer < LAYERS; layer++) {
         uint period_m = LAYER_PERIODS_M[layer];
         float gain = ground.relief.gains[layer];
         if (gain > 0.0 && footprint_m < 0.06 * float(period_m)) {

@@ -1,6 +1,8 @@
 #version 460
-// Reads the quadtree's bounds and the ground; sets the bit of each node that is drawn as a patch.
+// Reads the quadtree's bounds and the ground; a thread judges a node, and queues those of its
+// children that are drawn as patches. Their order varies, and no pixel depends on it.
 #include "lib/kernel.glsl"
+#include "lists/queue.glsl"
 #include "terrain/ground.glsl"
 #include "terrain/quadtree.glsl"
 
@@ -9,7 +11,9 @@ layout(local_size_x = 64) in;
 UNIFORMS(Parameters) {
     Texture2D floors;  // see terrain/floors.comp
     float floor_cells;  // of the map, in a texel of its first level
-    Uints selection;
+    Patches patches;
+    uint capacity;
+    QueueStates state;
 };
 
 const int OCCLUSION_STEPS = 48;
@@ -19,7 +23,8 @@ bool in_view(Box box) {
 }
 
 // A table's entry can span far more than the node. Its slopes bound the node about its middle.
-Box tight_box(Cell node, Bounds bounds) {
+Box tight_box(Cell node) {
+    Bounds bounds = bounds_of(node);
     Box box = box_around(node, 0, bounds.heights);
     vec2 middle = 0.5 * (box.low.xy + box.high.xy);
     float reach_m = distance(middle, box.low.xy) + length(0.5 / ground.texels_per_m);
@@ -61,20 +66,51 @@ bool hidden(Box box) {
     return false;
 }
 
+Cell child_of(Cell parent, int index) {
+    return Cell(parent.level - 1u, 2 * parent.at + ivec2(index & 1, index >> 1));
+}
+
+// `leaves` has a bit for each child that is a patch.
+void append_children(Cell parent, float morph, uint leaves) {
+    vec4 beside;  // west, east, south and north
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        ivec2 step = (2 * (i & 1) - 1) * ivec2(i < 2, i >= 2);
+        beside[i] = split_amount(Cell(parent.level, parent.at + step));
+    }
+    uint slot = reserve(state, bitCount(leaves));
+    for (; leaves != 0u && slot < capacity; leaves &= leaves - 1u, slot++) {
+        int i = findLSB(leaves);
+        Cell child = child_of(parent, i);
+        patches.at[slot] = Patch(child.at, child.level,
+                                 vec3(morph, beside[i & 1], beside[2 + (i >> 1)]));
+    }
+}
+
 void main() {
     uint number = thread_index();
     if (number >= windows.cell_count) {
         return;
     }
-    Cell node = numbered_cell(number);
-    Bounds bounds = bounds_of(node);
-    if (!in_view(box_around(node, 0, bounds.heights))) {
+    Cell parent = numbered_cell(number);
+    parent.level += 1u;
+    bool seen = in_view(box_around(parent, 0, bounds_of(parent).heights));
+    float morph = seen ? split_amount(parent) : 0.0;
+    if (morph == 0.0) {
         return;
     }
-    if (split_amount(parent_of(node)) > 0.0 && split_amount(node) == 0.0) {
-        Box box = tight_box(node, bounds);
-        if (in_view(box) && !hidden(box)) {
-            select_cell(selection, number);
+    uint leaves = 0u;
+    Box all = Box(vec3(FAR_AWAY), vec3(-FAR_AWAY));
+    [[dont_unroll]] for (int i = 0; i < 4; i++) {
+        Cell child = child_of(parent, i);
+        if (split_amount(child) == 0.0) {
+            Box box = tight_box(child);
+            if (in_view(box)) {
+                leaves |= 1u << i;
+                all = Box(min(all.low, box.low), max(all.high, box.high));
+            }
         }
+    }
+    if (leaves != 0u && !hidden(all)) {
+        append_children(parent, morph, leaves);
     }
 }

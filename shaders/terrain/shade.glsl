@@ -22,7 +22,7 @@ vec3 linear_from_srgb(vec3 encoded) {
 Coat ground_coat(Place place, out float soil) {
     vec4 strata = length(place.slope) > 0.3 ? strata_at(place) : vec4(0.0);
     float rock = rock_share(place, strata.x * ramp(0.3, 0.5, length(place.slope)));
-    float scree = max(scree_share(place), channel_share(place) * place.debris);
+    float scree = max(scree_share(place), channel_share(place));
     float sand = sand_share(place);
     float snow = snow_share(place);
     Coat coat = Coat(vec3(0.0), UP, 1.0);
@@ -89,7 +89,8 @@ vec3 shade_terrain(uint number, vec3 position) {
         return inspection_albedo(place, number) * (0.4 + 0.8 * facing);
     }
     float afloat = ramp(0.0, 0.02 + 0.1 * place.pixel_m, ground.sea_level - place.altitude);
-    vec3 sunlight = sunlight_on_ground(position_at(position.xy, max(place.altitude, ground.sea_level)));
+    float surface = max(place.altitude, ground.sea_level);
+    vec3 sunlight = sunlight_on_ground(position_at(position.xy, surface));
     if (afloat < 1.0 && sunlight != vec3(0.0)) {
         sunlight *= contact_sun_visibility(position.xy, place.rugged, place.footprint_m);
     }

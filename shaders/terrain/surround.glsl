@@ -14,6 +14,7 @@ const int QUILT_BIAS = 1 << 30;  // makes coordinates positive
 struct Piece {
     Spot spot;
     vec2 stretch;  // of `spot`, for each sample that the place on the ground moves
+    float stature;  // scales its heights above the lowest
     float weight;
     vec2 weight_slope;  // for each sample
 };
@@ -66,6 +67,16 @@ Seams seams_at(Spot spot) {
     return seams;
 }
 
+// Far from the map some districts are lower, so that ranges and basins show from high above.
+float stature_of(ivec2 place, uint jitter) {
+    const int DISTRICT = 4;  // squares
+    const float LOWEST_STATURE = 0.45;
+    float from_map = length(vec2(place - QUILT_BIAS / ground.quilt.pitch));
+    ivec2 district = (place + ivec2(uvec2(jitter, jitter >> 1) & 1u)) / DISTRICT;
+    float sunk = square(unit_floats(hash3(district, ~ground.quilt.seed)).x);
+    return mix(1.0, LOWEST_STATURE, sunk * ramp(3.0, 5.0, from_map));
+}
+
 Piece quilt_piece(Seams seams, ivec2 back) {
     uvec3 random = hash3(seams.square - back, ground.quilt.seed);
     bvec2 reversed = bvec2(random.zz >> uvec2(30u, 31u) & ground.quilt.flips);
@@ -73,13 +84,14 @@ Piece quilt_piece(Seams seams, ivec2 back) {
     texel = mix(texel, ground.quilt.pitch + ground.quilt.overlap - 1 - texel, reversed);
     Spot spot = Spot(texel + ivec2(random.xy % ground.quilt.starts),
                      mix(seams.spot.rest, 1.0 - seams.spot.rest, reversed));
-    return Piece(spot, 1.0 - 2.0 * vec2(reversed), 0.0, vec2(0.0));
+    float stature = stature_of(seams.square - back, random.z >> 20u);
+    return Piece(spot, 1.0 - 2.0 * vec2(reversed), stature, 0.0, vec2(0.0));
 }
 
 // False if this one of the PIECES has no weight here.
 bool find_piece(Seams seams, int index, out Piece piece) {
     if (index == PIECES - 1) {
-        piece = Piece(seams.spot, vec2(1.0), 1.0 - seams.away, -seams.away_slope);
+        piece = Piece(seams.spot, vec2(1.0), 1.0, 1.0 - seams.away, -seams.away_slope);
     } else {
         ivec2 back = ivec2(index & 1, index >> 1);
         vec2 shares = mix(seams.arrived, 1.0 - seams.arrived, bvec2(back));
@@ -119,15 +131,15 @@ Lie lie_at(vec2 offset, float footprint_m, bool smooth_height) {
         if (find_piece(seams, index, piece)) {
             float height = smooth_height ? field_height(piece.spot)
                                          : rough_field_height(piece.spot);
-            height -= ground.highest;  // or the weights' rounding would show on high ground
+            height = piece.stature * (height - ground.lowest);
+            vec2 slope = piece.stature * piece.stretch * field_slope(piece.spot, footprint_m);
             lie.height += piece.weight * height;
-            lie.slope += piece.weight * piece.stretch * field_slope(piece.spot, footprint_m)
-                       + piece.weight_slope * ground.texels_per_m * height;
+            lie.slope += piece.weight * slope + piece.weight_slope * ground.texels_per_m * height;
             lie.traits += piece.weight * field_traits(piece.spot, footprint_m);
             lie.drape += piece.weight * field_drape(piece.spot, footprint_m);
         }
     }
-    lie.height += ground.highest;
+    lie.height += ground.lowest;
     return lie;
 }
 

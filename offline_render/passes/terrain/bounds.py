@@ -13,7 +13,7 @@ from offline_render.passes.landforms.flow import allocate
 from offline_render.passes.terrain.field import RIM
 from offline_render.passes.terrain.ground import Ground
 
-MORPH_RANGE = 1.25
+MORPH_RANGE = 1.2
 NESTING = 1.01 * MORPH_RANGE  # the least ratio of a node's error to its children's
 BORDER = 2  # see shaders/terrain/quadtree.glsl
 FLOOR_CELLS = 4
@@ -24,6 +24,7 @@ Grid = NDArray[np.float32]
 _EXTREMES = [("error", "f4"), ("steepest", "f4"), ("rugged", "f4", 2), ("heights", "f4", 2)]
 _BOUNDS = np.dtype([*_EXTREMES, ("block_heights", "f4", 2)])
 _EXACT_LEVELS = 4  # beyond these, a level is compared with a finer one, whose error is added
+_BETWEEN_SAMPLES = 0.25  # of the map level's error, for where the worst lies off the samples
 _OVERSHOOT = 1.5  # of a Catmull-Rom spline's slope over its chords'
 _CUBIC_SAG = 0.3  # the most that its surface dips under its samples, as a share of their range
 
@@ -36,7 +37,8 @@ _FAR_ERROR_CELLS = 0.18
 class Bounds:
     """Tables of `Bounds` in shaders/terrain/quadtree.glsl, each in a border of BORDER nodes.
 
-    `finer` serves the levels below the map's; `coarser` has the map's level and those above.
+    A level's scale is log2 of its cells' size in samples. `finer` has the nodes of scale 1, and
+    serves all scales below that; `coarser` has a table for each scale from 1 up.
     """
 
     def __init__(self, gpu: Gpu, ground: Ground, patch_cells: int) -> None:
@@ -50,19 +52,20 @@ class Bounds:
     def coarser(self, relief_errors: Vector, finer_errors: Grid, least_error: float) -> list[Table]:
         """A table for each row of `relief_errors`. `finer_errors` are those of the level below."""
         spacing_m = float(self._ground.map.spacing_m.max())
-        measured = [self.finer["error"][BORDER:-BORDER, BORDER:-BORDER]]
+        measured = [_BETWEEN_SAMPLES * self.finer["error"][BORDER:-BORDER, BORDER:-BORDER]]
         tables: list[Table] = []
-        for level, relief_error in enumerate(relief_errors):
-            if level:
+        for scale, relief_error in enumerate(relief_errors, start=1):
+            measured.append(self._measure(scale, measured))
+            if tables:
                 table = self._halved(tables[-1])
-                measured.append(self._measure(level, measured))
                 children = _ring_of_children(np.maximum, tables[-1]["error"])
             else:
                 table = self.finer.copy()
                 children = _around(np.maximum, finer_errors)
-            own = measured[-1] + (table["rugged"] @ relief_error)[BORDER:-BORDER, BORDER:-BORDER]
-            far = min(np.percentile(own, _FAR_PERCENTILE), _FAR_ERROR_CELLS * spacing_m * 2**level)
-            own = self._bordered(np.maximum(own, least_error), far, level)
+            relief = (table["rugged"] @ relief_error)[BORDER:-BORDER, BORDER:-BORDER]
+            own = np.hypot(measured[-1], relief)  # their worst seldom fall together
+            far = min(np.percentile(own, _FAR_PERCENTILE), _FAR_ERROR_CELLS * spacing_m * 2**scale)
+            own = self._bordered(np.maximum(own, least_error), far, scale)
             table["error"] = np.maximum(own, NESTING * children)
             table["block_heights"] = _extent(_around, table["heights"])
             tables.append(table)
@@ -87,14 +90,14 @@ class Bounds:
             source = {"source": result, "first": 0, "stride": 2, "side": 2, "sag": 0, "margin": 0}
         return floors
 
-    def _nodes(self, level: int) -> tuple[int, int]:
+    def _nodes(self, scale: int) -> tuple[int, int]:
         columns, rows = (
-            -(-side // (self._patch_cells << level)) for side in self._ground.map.cells
+            -(-side // (self._patch_cells << scale)) for side in self._ground.map.cells
         )
         return columns, rows
 
-    def _run(self, kernel: str, level: int, threads: int, words: int, **arguments: Any) -> Grid:
-        nodes = columns, rows = self._nodes(level)
+    def _run(self, kernel: str, scale: int, threads: int, words: int, /, **arguments: Any) -> Grid:
+        nodes = columns, rows = self._nodes(scale)
         with ExitStack() as cleanup:
             table = allocate(self._gpu, cleanup, words * columns * rows)
             self._gpu.fill(table, 0)
@@ -104,15 +107,15 @@ class Bounds:
 
     def _extremes(self) -> Table:
         record = np.dtype(_EXTREMES)
-        return self._run("terrain/extremes", 0, 1, record.itemsize // 4).view(record)
+        return self._run("terrain/extremes", 1, 1, record.itemsize // 4).view(record)
 
-    def _measure(self, level: int, finer: list[Grid]) -> Grid:
-        """Against the map's samples, with the most that the smooth surface adds between them."""
-        probe_level = max(level - _EXACT_LEVELS, 0)
-        probed = finer[probe_level] * (1.0 if probe_level else 0.5)
-        for _ in range(level - probe_level):
+    def _measure(self, scale: int, finer: list[Grid]) -> Grid:
+        """Against the map's samples, with what the smooth surface adds between them."""
+        probe_scale = max(scale - _EXACT_LEVELS, 0)
+        probed = finer[probe_scale]
+        for _ in range(scale - max(probe_scale, 1)):
             probed = _over_pairs(np.maximum, probed)
-        errors = self._run("terrain/measure", level, 32, 1, scale=level, probe_scale=probe_level)
+        errors = self._run("terrain/measure", scale, 32, 1, scale=scale, probe_scale=probe_scale)
         return errors + probed
 
     def _finer(self, extremes: Table) -> Table:
@@ -140,9 +143,9 @@ class Bounds:
         table["error"][submerged], table["rugged"][submerged] = 0, 0
         return table
 
-    def _bordered(self, inside: Grid, outside: Any, level: int = 0) -> Grid:
+    def _bordered(self, inside: Grid, outside: Any, scale: int = 1) -> Grid:
         """Nodes that reach beyond the map get the greater of the two."""
-        columns, rows = (side // (self._patch_cells << level) for side in self._ground.map.cells)
+        columns, rows = (side // (self._patch_cells << scale) for side in self._ground.map.cells)
         grid = np.pad(np.maximum(inside, outside), BORDER, constant_values=outside)
         grid[BORDER : BORDER + rows, BORDER : BORDER + columns] = inside[:rows, :columns]
         return grid.astype(np.float32)

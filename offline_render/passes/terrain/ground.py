@@ -59,6 +59,7 @@ class Ground:
             "cells": field.cells,
             "periodic": field.periodic,
             "texels_per_m": 1 / field.spacing_m,
+            "lowest": self.lowest,
             "highest": self.highest,
             "sea_level": self.sea_level,
             "quilt": field.quilt(seed, keep_east=keep_east),

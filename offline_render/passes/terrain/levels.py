@@ -35,16 +35,16 @@ class Levels:
 
     def __init__(self, gpu: Gpu, ground: Ground, patch_cells: int, *, geomipmapping: bool) -> None:
         spacing_m = float(ground.map.spacing_m.max())
-        above = max(math.ceil(math.log2(_ROOT_SIDE_M / (patch_cells * spacing_m))), 1) + 1
+        above = max(math.ceil(math.log2(_ROOT_SIDE_M / (patch_cells * spacing_m))), 2) + 1
         below = max(math.floor(math.log2(spacing_m / _FINEST_CELL_M)), 0) if geomipmapping else 0
-        below = min(below, _MAX_LEVELS - 2)
+        below = min(below, _MAX_LEVELS - 3)
         steps = np.arange(below + min(above, _MAX_LEVELS - below)) - below
         cells_m = ground.map.spacing_m * 2.0 ** steps[:, None]
         self.unit_m, self.node_m = cells_m[0], patch_cells * cells_m
         self.longest_range = _LONGEST_RANGE_CELLS * cells_m.min(axis=1)
-        self._below = below
+        self._below = below = below + 1  # the levels that share the finer table
 
-        self._error_scale = np.where(steps < 0, _SPLINE_BEND * _SMOOTH_ERROR_RATIO**-steps, 1)
+        self._error_scale = np.where(steps < 0, _SPLINE_BEND * _SMOOTH_ERROR_RATIO**-steps, 1.0)
         self._most_error = np.where(steps < 0, cells_m.max(axis=1), np.inf)
         self._least_error = (cells_m**2).sum(axis=1) / (8 * PLANET_RADIUS_M)
         self._relief_error = ground.tiles.errors(cells_m.max(axis=1))
@@ -75,8 +75,6 @@ class Levels:
 
     def _errors(self, level: int, table: Table) -> Grid:
         """As split_amount() finds them, less the planet's curve."""
-        if level < 0:
-            return np.zeros(table.shape, np.float32)
         own = table["error"] * self._error_scale[level]
         errors = np.minimum(
             own + table["rugged"] @ self._relief_error[level], self._most_error[level]
@@ -97,7 +95,8 @@ class Levels:
             "error_weights": np.column_stack([self._error_scale, self._relief_error]).tolist(),
             "error_limits": np.column_stack([self._least_error, self._most_error]).tolist(),
             "longest_range": self.longest_range.tolist(),
-            "map_level": self._below,
+            "table_level": self._below,
+            "top": len(places) - 1,
             "unit_m": self.unit_m,
             "morph_range": MORPH_RANGE,
             "relief_m": bounds.relief_m,

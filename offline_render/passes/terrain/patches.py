@@ -9,13 +9,13 @@ from offline_render.gpu import Gpu, Indirect
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import Canvas
-from offline_render.passes.selection import select, windows_over
+from offline_render.passes.selection import windows_over
 from offline_render.passes.terrain.ground import FURTHEST_SAMPLE, Ground
 from offline_render.passes.terrain.levels import Levels
 from offline_render.passes.view import PLANET_RADIUS_M, Eye
 from offline_render.scene.sections.output import ViewName
 
-PATCH_CELLS = 8
+PATCH_CELLS = 4
 TRIANGLES_PER_PATCH = 2 * PATCH_CELLS**2
 
 _HORIZON_M = (20_000.0, 4e6)  # the least and the most that is drawn
@@ -75,26 +75,35 @@ class Quadtree:
             "ground": ground,
             "levels": levels.block,
             "quadtree": quadtree,
-            "windows": self._windows(eye, quadtree),
             "PATCH_CELLS": self._patch_cells,
         }
-        queue = select(self._gpu, queues, "patches", "terrain/select", **blocks, **levels.floors)
+        queue = self._queue_patches(queues, self._windows(eye, quadtree), blocks)
         if self._view != "shaded":
             inspection = {"wireframe": self._view == "wireframe", "patch_cells": self._patch_cells}
             ground = {**ground, "inspection": inspection}
         return Patches(queue, blocks, {"ground": ground})
 
+    def _queue_patches(self, queues: Queues, windows: Block, blocks: Block) -> Queue:
+        gpu, parents = self._gpu, windows["cell_count"]
+        queue = queues.open("patches", gpu.stride("terrain/select", "patches"), most=4 * parents)
+        room = {"capacity": queue.capacity, "state": queue.state}
+        blocks = {**blocks, **self._levels.floors, "windows": windows}
+        gpu.run("terrain/select", parents, patches=queue.items, **room, **blocks)
+        gpu.run("terrain/plan", 1, **room)
+        return queue
+
     def _windows(self, eye: Eye, quadtree: Block) -> Block:
-        """On each level, a rectangle around all nodes in view whose parents may be split."""
+        """On each level but the finest, a rectangle around all nodes in view that may be split."""
         levels, corner = self._levels, self._ground.map.corner
         low, high = self._footprints(eye, quadtree, levels.far_error)
         near_low, near_high = self._footprints(eye, quadtree, levels.worst_error)
-        reach = np.append(levels.table_margin_m[1:], 0)[:, None] - corner
+        reach = levels.table_margin_m[1:, None] - corner
         near_low, near_high = np.maximum(near_low, -reach), np.minimum(near_high, reach)
         on_map = (near_low < near_high).all(axis=1, keepdims=True)
         low = np.where(on_map, np.minimum(low, near_low), low)
         high = np.where(on_map, np.maximum(high, near_high), high)
-        return windows_over((low - corner) / levels.node_m, (high - corner) / levels.node_m)
+        nodes_m = levels.node_m[1:]
+        return windows_over((low - corner) / nodes_m, (high - corner) / nodes_m)
 
     def _footprints(self, eye: Eye, quadtree: Block, errors: Vector) -> tuple[Vector, Vector]:
         levels = self._levels
@@ -108,9 +117,10 @@ class Quadtree:
             most,
             FURTHEST_SAMPLE * float(levels.unit_m.min()),
         )
-        # A parent is judged by the block around it. Its children lie at most this much further.
+        splits = np.sqrt(np.maximum(splits**2 - max(eye.altitude - highest, 0) ** 2, 0))
+        # A node is judged by the block around it, and lies at most this much further.
         ranges = splits + 2 * math.sqrt(2) * levels.node_m.max(axis=1)
-        ranges = np.minimum(np.append(ranges[1:], horizon), horizon)
+        ranges = np.minimum(np.append(ranges[1:-1], horizon), horizon)
         return _under_view(eye, ranges, abs(eye.altitude - lowest) + abs(eye.altitude - highest))
 
 

@@ -20,7 +20,7 @@ _PERIODS_M = np.array([4093.0, 509.0, 61.0])
 
 _CYCLES = 16  # of a tile's largest features
 _RILL_STRETCH = 7.0
-_TYPICAL_PERCENTILE = 97
+_TYPICAL_PERCENTILE = 90
 _GAINS = np.array([0.6, 1.0, 1.0])
 _SPACINGS_PER_FEATURE = (16.0, 5.0)  # a layer joins as the map becomes too coarse to hold it
 
@@ -87,10 +87,12 @@ def _with_slopes(heights: NDArray[np.floating], tint: NDArray[np.floating]) -> T
 
 @functools.cache
 def _swells() -> Tile:
-    return _with_slopes(
-        spectral_noise((0, 0), _SIDE, (0.8 * _CYCLES, 6 * _CYCLES), 2.1),
-        spectral_noise((0, 1), _SIDE, (_CYCLES, 12 * _CYCLES), 0.9),
-    )
+    """Smooth stretches between hummocky ones: evenly rough ground looks like orange peel."""
+    broad = spectral_noise((0, 0), _SIDE, (0.5 * _CYCLES, 1.5 * _CYCLES), 2.0)
+    hummocks = spectral_noise((0, 3), _SIDE, (1.5 * _CYCLES, 7 * _CYCLES), 2.0)
+    roughness = np.exp(0.7 * spectral_noise((0, 4), _SIDE, (4, _CYCLES), 1.0))
+    tint = spectral_noise((0, 1), _SIDE, (_CYCLES, 12 * _CYCLES), 0.9)
+    return _with_slopes(broad + 0.17 * roughness * hummocks, tint)
 
 
 @functools.cache

@@ -102,7 +102,7 @@ class Terrain(Section):
     )
     woodland: Number = key(0.3, "Share of the land under the tree line that is wooded.", ge=0, le=1)
     turf_color: Color = key([0.075, 0.095, 0.034], "Mean albedo of turf.")
-    rock_color: Color = key([0.2, 0.19, 0.175], "Mean albedo of rock and scree.")
+    rock_color: Color = key([0.185, 0.18, 0.172], "Mean albedo of rock and scree.")
     color_map: InputFile | None = key(
         None, "An sRGB picture to drape over the map; materials show where it is transparent."
     )

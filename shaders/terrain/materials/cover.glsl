@@ -12,9 +12,11 @@ float bleakness(Place place) {
 
 // The bed of a stream, wider as more drains through it.
 float channel_share(Place place) {
-    const float HEAD = 16.5;  // log2 of the square metres that feed it
-    float flow = place.flow + 0.35 * place.fine.y + 0.3 * place.medium.y;
-    return smooth_ramp(HEAD, HEAD + 1.5, flow + 3.0 * place.debris);
+    const float HEAD = 17.0;  // log2 of the square metres that feed it
+    float flow = place.flow + 0.3 * place.fine.y + 0.45 * place.medium.y + 0.1 * place.grain.y;
+    // On a coarse map it would be a whole sample wide.
+    float resolved = smooth_ramp(0.04, 0.1, ground.texels_per_m.x);
+    return resolved * ragged_step(flow + 3.0 * place.debris - HEAD, place, 0.2, 1.0);
 }
 
 // Soil slides off steep ground, and off gentler ground where it is high or juts out.
@@ -29,9 +31,9 @@ float rock_share(Place place, float beds) {
 // Under cliffs, in tongues down the line of fall, and all over high ground.
 float scree_share(Place place) {
     float steepness = length(place.fall);
-    float supply = place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.75 * bleakness(place);
+    float supply = place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place);
     float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
-    float noise = 0.13 * place.rills + 0.1 * place.medium.z + 0.07 * place.fine.z
+    float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z + 0.07 * place.fine.z
                 + 0.04 * place.grain.z;
     return ragged_step(supply * (1.0 + gathered) + noise - 0.72, place, 0.04, 0.2);
 }

@@ -19,21 +19,25 @@ vec3 bumped_normal(Place place, vec2 bumps) {
 // Lush where water gathers and straw-coloured where it does not, with dark mats of scrub and
 // scars of bare soil.
 Coat turf_coat(Place place) {
-    const vec3 LUSH = vec3(0.72, 1.02, 0.68);
+    const vec3 LUSH = vec3(0.74, 0.95, 0.72);
     const vec3 PARCHED = vec3(1.65, 1.2, 1.45);
     const vec3 SCRUB = vec3(0.42, 0.48, 0.5);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
-    vec4 blades = swells_at(place, 1u);
+    vec4 blades = swells_at(place, 2u);
+    // Matted leaves: the brightest of streaks in four directions lies on top.
+    vec4 streaks = small_tile_at(ground.materials.rills, place.position.xy + 0.01 * blades.yz, 1.0,
+                                 place.footprint_m);
+    float leaves = max(max(streaks.x, streaks.y), max(streaks.z, streaks.w)) - 0.55 * length(streaks);
     vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
 
-    float dry = 0.4 + 0.5 * bleakness(place) - 1.2 * place.hollow - 0.03 * (place.flow - 10.0)
+    float dry = 0.4 + 0.5 * bleakness(place) - 0.9 * place.hollow - 0.02 * (place.flow - 12.0)
               + 0.12 * place.broad.x + 0.11 * place.medium.x + 0.09 * place.fine.w
-              + 0.08 * place.grain.w + 0.1 * tussocks.w + 0.14 * blades.w - 0.05 * place.rills;
+              + 0.08 * place.grain.w + 0.1 * tussocks.w + 0.1 * blades.w + 0.15 * streaks.x - 0.05 * place.rills;
     vec3 albedo = ground.materials.turf_color * mix(LUSH, PARCHED, saturate(dry));
     albedo *= exp(0.06 * place.medium.w + 0.06 * place.fine.x + 0.06 * tussocks.x
-                  + 0.1 * tussocks.w + 0.3 * blades.w);
+                  + 0.1 * tussocks.w + 0.2 * blades.w + 0.6 * leaves);
 
     float thicket = 0.45 * place.broad.w + 0.6 * place.medium.y + 0.5 * place.fine.z
                   + 0.2 * bushes.x + 0.15 * place.grain.z + 2.0 * min(steepness, 0.6) - 1.7;
@@ -43,9 +47,9 @@ Coat turf_coat(Place place) {
     float worn = steepness + 0.1 * place.fine.y + 0.07 * place.grain.y + 0.06 * place.rills
                - 0.02 * tussocks.x;
     float soil = ragged_step(worn - 0.95, place, 0.04, 0.25) * (1.0 - scrub);
-    albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * blades.w), soil);
+    albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * place.grit.w), soil);
 
-    vec2 bumps = 0.2 * tussocks.yz + 0.3 * blades.yz + 0.45 * scrub * bushes.yz;
+    vec2 bumps = 0.2 * tussocks.yz + 0.2 * blades.yz + 0.25 * place.grit.yz + 0.45 * scrub * bushes.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.2 * scrub);
 }
 
@@ -67,16 +71,16 @@ Coat scree_coat(Place place, inout float share) {
     // Fresh falls are pale; old ones have weathered.
     float brightness = exp(0.3 * stone.w + 0.15 * boulders.w + 0.09 * place.rills
                            + 0.07 * place.medium.x + 0.05 * place.fine.w + 0.08 * place.grain.y
-                           + 0.25 * place.debris - 0.3 * gap);
+                           + 0.15 * place.grit.w + 0.2 * place.debris - 0.45 * gap);
     vec3 albedo = ground.materials.rock_color * vec3(1.03, 1.0, 0.95) * brightness;
-    vec2 bumps = 0.7 * stone.yz + 0.3 * boulders.yz;
+    vec2 bumps = 0.7 * stone.yz + 0.3 * boulders.yz + 0.15 * place.grit.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.3 * gap);
 }
 
 // Rippled across a west wind, and dark where the sea wets it.
 Coat sand_coat(Place place) {
     const vec3 DRY_ALBEDO = vec3(0.46, 0.34, 0.2);
-    vec4 grains = swells_at(place, 1u);
+    vec4 grains = place.grit;
     float ripples = tile_at(ground.materials.rills, place.position.xy, 5u, place.footprint_m).z;
     float drifts = tile_at(ground.materials.rills, place.position.xy, 101u, place.footprint_m).z;
     float windward = smooth_ramp(-0.45, -0.2, place.fall.x);
@@ -90,7 +94,8 @@ Coat sand_coat(Place place) {
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
     const vec3 ALBEDO = vec3(0.8, 0.82, 0.85);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.05 * swells_at(place, 149u).yz;
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.05 * swells_at(place, 149u).yz
+               + 0.08 * place.grit.yz;
     vec3 albedo = ALBEDO * (1.0 - vec3(0.05, 0.06, 0.07) * max(place.rills + place.medium.z, 0.0));
     return Coat(albedo, bumped_normal(place, bumps + 0.55 * (place.fall - place.slope)), 1.0);
 }

@@ -24,6 +24,7 @@ struct Place {
     vec4 medium;  // 200 m to 10 m
     vec4 fine;    // 20 m to 1 m
     vec4 grain;   // 2 m to 10 cm
+    vec4 grit;    // a tile of swells, 3 cm to 2 mm
     float rills;  // streaks down the line of fall
 };
 
@@ -44,6 +45,25 @@ float rills_at(vec2 offset, vec2 fall, uint period_m, float footprint_m) {
     vec2 doubled = vec2(square(fall.x) - square(fall.y), 2.0 * fall.x * fall.y);
     vec4 weights = max(vec4(doubled, -doubled), 0.0) / (dot(fall, fall) + 0.02);
     return dot(weights, tile_at(ground.materials.rills, offset, period_m, footprint_m));
+}
+
+// A coarse map has lost its gullies. These are ridged streaks that turn the normal and gather
+// what gathers in hollows.
+void carve_gullies(inout Place place) {
+    const uint PERIOD_M = 7001u;
+    const float DEPTH_M = 26.0;  // on a slope of 1
+    float step_m = max(place.footprint_m, float(PERIOD_M) / TILE_TEXELS);
+    vec2 across = vec2(-place.fall.y, place.fall.x);
+    vec2 step = 0.5 * step_m * across / (length(across) + 0.01);
+    vec2 offset = place.position.xy + 7.0 * place.medium.xy;
+    float blur_m = max(step_m, 30.0);
+    vec2 sides = vec2(rills_at(offset + step, place.fall, PERIOD_M, blur_m),
+                      rills_at(offset - step, place.fall, PERIOD_M, blur_m));
+    vec2 heights = sqrt(sides * sides + 0.05);
+    float gain = ground.relief.gains[0];
+    place.slope += gain * DEPTH_M * across * (heights.x - heights.y) / step_m;
+    place.hollow += gain * 0.2 * length(across) * (0.6 - 0.5 * (heights.x + heights.y))
+                  * ramp(60.0, 15.0, place.footprint_m);
 }
 
 Place place_at(vec3 position) {
@@ -71,8 +91,12 @@ Place place_at(vec3 position) {
     place.medium = noise_at(eye.anchor, offset, 811u, footprint_m);
     place.fine = skewed_noise_at(eye.anchor, offset, 173u, footprint_m);
     place.grain = noise_at(eye.anchor, offset, 7u, footprint_m);
+    place.grit = small_tile_at(ground.relief.swells, offset, 1.0, footprint_m);
     place.rills = rills_at(offset, lie.slope, 1531u, footprint_m)
                 + 0.7 * rills_at(offset, lie.slope, 269u, footprint_m);
+    if (ground.relief.gains[0] > 0.0) {
+        carve_gullies(place);
+    }
     return place;
 }
 
@@ -80,7 +104,9 @@ Place place_at(vec3 position) {
 // away with distance, so the step widens from `sharpest` to `softest` to stand for it.
 float ragged_step(float excess, Place place, float sharpest, float softest) {
     float width = mix(sharpest, softest, saturate(0.125 * log2(place.footprint_m) + 0.25));
-    return smoothstep(-width, width, excess);
+    // From close by, the edge frays into single grains.
+    float frayed = 1.0 - 0.75 * ramp(0.03, 0.005, place.footprint_m);
+    return smoothstep(-width * frayed, width * frayed, excess + 0.6 * sharpest * place.grit.w);
 }
 
 #endif

@@ -42,13 +42,13 @@ Fracture fracture_at(Place place, vec3 weights, uint period_m) {
 }
 
 Coat rock_coat(Place place, vec4 strata) {
-    const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 4u);
-    const float BUMPS[] = float[](0.22, 0.4, 0.45, 0.4);
+    const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 5u, 1u);
+    const float BUMPS[] = float[](0.22, 0.4, 0.45, 0.45, 0.4);
     vec3 normal = slope_normal(place.slope);
     vec3 weights = max(abs(slope_normal(place.fall)) - 0.42, 0.0);
     weights = normalize(weights);  // keeps the variance where they overlap
     Fracture sum = Fracture(vec3(0.0, 0.0, 0.12 * strata.w), 0.0, 0.0);
-    [[dont_unroll]] for (int layer = 0; layer < 4; layer++) {
+    [[dont_unroll]] for (int layer = 0; layer < PERIODS_M.length(); layer++) {
         if (place.footprint_m < 0.05 * float(PERIODS_M[layer])) {
             Fracture one = fracture_at(place, weights, PERIODS_M[layer]);
             sum.gradient += BUMPS[layer] * one.gradient;
@@ -56,15 +56,16 @@ Coat rock_coat(Place place, vec4 strata) {
             sum.tint += one.tint;
         }
     }
+    sum.gradient.xy += 0.15 * place.grit.yz;
     vec3 along = ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.0, -4.0, sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
     float brightness = exp(0.1 * sum.tint + 0.12 * strata.y + 0.1 * place.medium.y
-                           + 0.08 * place.grain.y - 0.1 * place.rills - 0.45 * crevice);
+                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills - 0.6 * crevice);
     float iron = 0.5 * strata.z + 0.6 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
-    vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.06, 0.0, -0.08));
-    float lichen = smooth_ramp(0.3, 1.6, place.fine.y + 0.7 * place.grain.x + normal.z - 0.6);
-    albedo *= mix(vec3(1.0), vec3(0.7, 0.76, 0.58), lichen);
+    vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
+    float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
+    albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
     return Coat(albedo, normalize(normal - along), 1.0 - 0.5 * crevice);
 }
 
