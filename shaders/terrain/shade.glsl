@@ -26,13 +26,18 @@ Coat ground_coat(Place place, out float soil) {
     float sand = sand_share(place);
     float snow = snow_share(place);
     Coat coat = Coat(vec3(0.0), UP, 1.0);
+    vec3 boulder = vec3(0.0);
     if (max(rock, max(sand, snow)) < 1.0) {
         coat = turf_coat(place);
         if (scree + place.debris + bleakness(place) > 0.0) {
-            Coat stones = scree_coat(place, scree);
+            Coat stones = scree_coat(place, scree, boulder);
             coat = mix_coats(coat, stones, scree);
         }
     }
+    // From close by, a boulder is bare rock.
+    boulder *= ramp(0.3, 0.1, place.footprint_m);
+    rock = max(rock, boulder.x);
+    place.slope += boulder.yz;
     if (rock > 0.0 && max(sand, snow) < 1.0) {
         coat = mix_coats(coat, rock_coat(place, strata), rock);
     }
@@ -51,9 +56,20 @@ Coat ground_coat(Place place, out float soil) {
     return coat;
 }
 
-// Lambert's law. Where the land hides the sky, it sends its own light in its place.
+// Where the land hides the sky, it sends its own light in its place. It is taken to be much like
+// this ground, and partly sunlit: a slope that faces away from the sun sees its brightest side.
+vec3 bounced_irradiance(Coat coat, Place place) {
+    const vec3 LAND_ALBEDO = vec3(0.13, 0.13, 0.09);
+    vec3 sun = sunlight_at(place.position, place.altitude) * saturate(8.0 * sky.sun.z)
+             * cloud_sun_visibility(place.position.xy, place.altitude, sky.sun);
+    float sunlit = saturate(0.7 * sky.sun.z + 0.12 - 0.45 * dot(coat.normal.xy, sky.sun.xy));
+    float hidden = 1.0 - place.open_sky * (0.5 + 0.5 * coat.normal.z);
+    return hidden * mix(LAND_ALBEDO, coat.albedo, 0.6) * (sunlit * sun + sky_irradiance(UP));
+}
+
+// Lambert's law.
 vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
-    vec3 ambient = mix(ambient_irradiance(-UP), ambient_irradiance(coat.normal), place.open_sky);
+    vec3 ambient = place.open_sky * sky_irradiance(coat.normal) + bounced_irradiance(coat, place);
     vec3 irradiance = sunlight * saturate(dot(coat.normal, sky.sun)) + coat.openness * ambient
                     + lamp_irradiance(place.position, coat.normal);
     return coat.albedo * irradiance / PI;

@@ -54,7 +54,13 @@ float sand_share(Place place) {
     return ragged_step(ground.materials.sand_line - place.altitude + noise, place, 0.15, 1.0);
 }
 
-// Trees keep to slopes and damp ground, thin out toward the tree line, and leave avalanche tracks.
+// The tracks of slides and avalanches, down the steepest gullies.
+float slide_share(Place place) {
+    return smooth_ramp(2.6, 3.2, 0.6 * place.rills + 0.5 * place.broad.w + 4.0 * place.hollow
+                                 + 2.2 * min(length(place.fall), 0.8));
+}
+
+// Trees keep to slopes and damp ground, and thin out toward the tree line.
 float wood_share(Place place) {
     float woodland = ground.materials.woodland;
     if (woodland == 0.0) {
@@ -69,6 +75,7 @@ float wood_share(Place place) {
                      + 22.0 * place.medium.y + 14.0 * place.rills + 10.0 * place.fine.y;
     return smooth_ramp(-0.15, 0.3, wanted + suited) * smooth_ramp(-40.0, 110.0, under_line)
          * smooth_ramp(1.35, 0.95, steepness + 0.1 * place.rills)
+         * (1.0 - slide_share(place))
          * smooth_ramp(1.0, 6.0, place.altitude - ground.materials.sand_line);
 }
 

@@ -54,16 +54,19 @@ Coat turf_coat(Place place) {
 }
 
 // `share` rises from 0 to 1 across the edge of the scree, where ever fewer stones lie on the turf.
-// It comes back as the share of the ground that they hide.
-Coat scree_coat(Place place, inout float share) {
+// It comes back as the share of the ground that they hide. `boulder` is the share that the largest
+// hide, and their slope.
+Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     vec4 boulders = stones_at(place, 83u);
-    vec4 cobbles = stones_at(place, 11u);
+    vec4 cobbles = stones_at(place, 7u);
     vec4 gravel = stones_at(place, 2u);
     float strewn = smooth_ramp(0.4, 1.6, place.medium.w + 0.7 * place.fine.x + 2.0 * place.debris
                                          + 2.0 * bleakness(place) - 1.6);
-    float on_boulder = smooth_ramp(0.35, 0.6, boulders.x) * smooth_ramp(0.5, 0.9, strewn + share);
+    float outline = boulders.x + 0.08 * place.grain.x + 0.03 * place.grit.w;
+    float on_boulder = smooth_ramp(0.4, 0.5, outline) * smooth_ramp(0.5, 0.9, strewn + share);
+    boulder = on_boulder * vec3(1.0, 0.5 * boulders.yz);
     float on_cobble = smooth_ramp(0.1, 0.5, cobbles.x);
-    share = max(max(share, on_boulder), 0.6 * strewn * smooth_ramp(0.5, 0.8, cobbles.x));
+    share = max(max(share, on_boulder), smooth_ramp(0.4, 0.7, strewn * cobbles.x));
 
     vec4 small = mix(gravel, cobbles, on_cobble);
     vec4 stone = mix(small, boulders, on_boulder);
@@ -87,7 +90,7 @@ Coat sand_coat(Place place) {
     float wet = smooth_ramp(0.7, 0.2, place.altitude - ground.sea_level + 0.1 * place.fine.x);
     vec3 albedo = DRY_ALBEDO * (1.0 - 0.45 * wet)
                 * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * grains.w);
-    vec2 bumps = 0.05 * grains.yz + vec2(0.16 * ripples + 0.025 * drifts, 0.0) * windward;
+    vec2 bumps = 0.05 * grains.yz + vec2(0.16 * ripples + 0.008 * drifts, 0.0) * windward;
     return Coat(albedo, bumped_normal(place, bumps), 1.0);
 }
 

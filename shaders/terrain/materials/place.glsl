@@ -75,7 +75,7 @@ Place place_at(vec3 position) {
     Lie lie = lie_at(offset, place.pixel_m, true);
     // Between the footprint's length and its width: neither blurred much nor aliased much.
     float facing = abs(dot(slope_normal(lie.slope), place.to_eye));
-    float footprint_m = 0.85 * place.pixel_m * inversesqrt(max(facing, 0.02));
+    float footprint_m = 0.85 * place.pixel_m * pow(max(facing, 0.02), -0.42);
     place.footprint_m = footprint_m;
     place.rugged = ruggedness(lie.height, lie.slope);
     vec3 relief = relief_at(offset, place.rugged, footprint_m);

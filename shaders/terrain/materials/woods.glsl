@@ -24,8 +24,8 @@ Wood wood_at(Place place, float share) {
     float under_line = ground.materials.tree_line - place.altitude;
     float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
                  * clamp(0.85 + 0.1 * place.medium.x + 0.06 * place.fine.x, 0.5, 1.0);
-    float broadleaf = smooth_ramp(450.0, 800.0, under_line + 110.0 * place.medium.w
-                                                + 130.0 * place.broad.x);
+    float broadleaf = smooth_ramp(420.0, 640.0, under_line + 70.0 * place.medium.w + 900.0 * place.hollow
+                                                + 110.0 * place.broad.x + 30.0 * place.fine.w);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
                 TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 0.8 * place.pixel_m));
 }
@@ -82,8 +82,8 @@ vec4 meet_crowns(Wood wood, Place place) {
 }
 
 vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
-    const vec3 NEEDLES = vec3(0.026, 0.042, 0.02);
-    const vec3 LEAVES = vec3(0.045, 0.075, 0.022);
+    const vec3 NEEDLES = vec3(0.028, 0.043, 0.022);
+    const vec3 LEAVES = vec3(0.062, 0.088, 0.026);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
     vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
     return albedo * exp(0.16 * own.x + 0.08 * place.medium.y + 0.06 * place.broad.w
