@@ -146,7 +146,7 @@ def path_trace(scene, spp, depth=24):
     """Radiance in cd/m², as [row, column, channel]."""
     quads, sky, sun_lux, moment = export(scene)
     (width, height), transform = scene.output.size, mi.ScalarTransform4f
-    pose = scene.camera.pose(0, lambda _x, _y: 0)
+    pose = scene.camera.pose(0, lambda *_: 0)
     film = {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": "box"}}
     description = {
         "type": "scene",

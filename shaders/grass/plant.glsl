@@ -94,7 +94,7 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
                       + 0.7 * (look.x - 0.5), -1.0, 1.0);
     blade.brightness = mix(0.7, 1.3, look.y);
     blade.twist = 2.0 * look.z - 1.0;
-    blade.open_sky = 1.0;
+    blade.open_sky = ground_open_sky(offset);
     blade.sun_height = dot(slope_normal(slope), sun);
 
     Posture posture = posture_of(stand, sward, clump, blade.dry, stream);

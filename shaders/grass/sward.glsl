@@ -5,6 +5,7 @@
 #include "grass/stand.glsl"
 #include "lib/eye.glsl"
 #include "lib/noise.glsl"
+#include "terrain/ground.glsl"
 
 // A place on the ground, and the noise that makes it differ from others.
 struct Site {
@@ -19,7 +20,7 @@ struct Site {
 };
 
 Site site_at(vec2 offset, float altitude, vec2 slope, float footprint_m) {
-    return Site(offset, altitude, length(slope), 1.0, footprint_m,
+    return Site(offset, altitude, length(slope), ground_soil(offset, slope, altitude), footprint_m,
                 skewed_noise_at(eye.anchor, offset, 29u, max(footprint_m, 0.08)),
                 noise_at(eye.anchor, offset, 127u, max(footprint_m, 0.4)),
                 skewed_noise_at(eye.anchor, offset, 4001u, footprint_m));
