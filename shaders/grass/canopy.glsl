@@ -8,12 +8,17 @@
 // stand upright, so they hide little from above; hollows let a grazing ray in.
 float canopy_extinction(float sine) {
     sine = saturate(sine);
-    return (0.53 - 0.17 * square(sine)) / (sine + 0.07);
+    return (0.58 - 0.2 * square(sine)) / (sine + 0.05);
 }
 
-// The share of the whole sky's light that passes an area of leaves.
+// The share of the whole sky's light that passes an area of leaves to level ground.
 float sky_transmittance(float area) {
-    return exp(-area * (0.62 + 0.55 / (1.0 + 1.5 * area)));
+    return exp(-0.65 * area - 0.2 * sqrt(area));
+}
+
+// An upright leaf faces the low sky, whose light has further to come through the others.
+float sky_transmittance_to_leaf(float area) {
+    return exp(-0.75 * area - 0.62 * sqrt(area));
 }
 
 // Leaves seen from near the sun's direction hide their own shadows: the hot spot.
@@ -28,7 +33,8 @@ vec3 canopy_glow(Leaf mean, float above, float area, vec3 sunlight, float sun_he
     vec3 caught = sunlight * (max(sun_height, 0.0) + 0.07)
                 * (1.0 - exp(-area * canopy_extinction(sun_height)))
                 + sky_irradiance(UP) * (1.0 - sky_transmittance(area));
-    return caught * 0.3 * albedo / (1.0 - 0.6 * albedo) * exp(-0.45 * above);
+    vec3 fading = 0.85 * sqrt(1.0 - min(albedo, 0.95));
+    return caught * 0.225 * albedo / (1.0 - 0.72 * albedo) * exp(-fading * above);
 }
 
 #endif

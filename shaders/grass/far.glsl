@@ -39,7 +39,7 @@ Lighting mean_lighting(Sighting sight, Leaf mean, float above, float area, float
     float met = mean_transmittance(area * sight.extinction);
     float sunlit = exp(-above * shade) * mean_transmittance(area * (sight.extinction + shade)) / met;
     float depth = above + area / (2.0 + area * sight.extinction);
-    return Lighting(sunlit * sight.sunlight, sight.open_sky * sky_transmittance(depth),
+    return Lighting(sunlit * sight.sunlight, sight.open_sky * sky_transmittance_to_leaf(depth),
                     canopy_glow(mean, depth, total, sight.sunlight, sight.sun_height));
 }
 

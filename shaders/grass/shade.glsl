@@ -98,7 +98,7 @@ vec3 shade_blade(uint index, vec3 position) {
     vec3 sunlight = sunlight_on_ground(position);
     Lighting light = Lighting(
         sunlight * blade_sun_visibility(position, primitive_number(KIND_BLADE, index), expected),
-        blade.open_sky * sky_transmittance(above),
+        blade.open_sky * sky_transmittance_to_leaf(above),
         canopy_glow(mean_leaf(stand, 0.0, stand.dryness), above, canopy.area.x + canopy.area.y,
                     sunlight, blade.sun_height));
     Leaf leaf = leaf_at(stand, piece, t, across);
@@ -107,7 +107,7 @@ vec3 shade_blade(uint index, vec3 position) {
                    + leaf.transmittance * lamp_irradiance(position, -normal);
     return leaf_radiance(leaf, normal, to_eye, leaf_roughness(resolved),
                          is_round ? 1.0 - resolved : 0.0, light)
-         + lamplight * sky_transmittance(above) / PI;
+         + lamplight * sky_transmittance_to_leaf(above) / PI;
 }
 
 // The terrain's radiance with whatever grass grows there; `bare` is its radiance without.

@@ -92,10 +92,10 @@ Canopy canopy_at(Site site) {
 
 // The area above a height. The profiles are fitted to the blades that grass/plant.glsl grows.
 float area_above(Canopy canopy, float height_m) {
-    vec2 level = height_m / canopy.height_m;
-    float leaves = exp(-level.x * (1.55 + level.x * (1.3 + 2.2 * level.x)));
-    float stems = 0.55 * saturate(1.0 - level.y) + 0.45 * smooth_ramp(1.3, 0.6, level.y);
-    return dot(canopy.area, vec2(min(leaves, 1.0), stems));
+    vec2 level = max(height_m, 0.0) / canopy.height_m;
+    float leaves = exp(-level.x * (1.3 + 2.0 * level.x));
+    float stems = saturate(1.0 - 0.5 * level.y) * smooth_ramp(1.35, 0.7, level.y);
+    return dot(canopy.area, vec2(leaves, stems));
 }
 
 // A byte each, finer toward zero.

@@ -13,7 +13,7 @@ from offline_render.passes.view import Eye, View
 
 _FIRST_TEXEL = 0.6  # times a blade's width
 _TEXEL_PX = 0.75  # at a cascade's far end
-_BIAS_TEXELS = 1.5
+_BIAS_TEXELS = 0.5
 _CASCADE_RATIO = 3
 _MOST_TEXELS = 2**23
 _SURVEY_REACH = 24

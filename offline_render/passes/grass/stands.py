@@ -32,7 +32,7 @@ class _Stem:
 
 _STEMS: dict[Head, _Stem] = {
     "grass": _Stem(0.05, (0.3, 0.255, 0.15), 1.35, 0.0011, 0.085, 0.0045, 0.01),
-    "wheat": _Stem(0.6, (0.46, 0.32, 0.13), 1.15, 0.003, 0.09, 0.015, 0.008, 0.6),
+    "wheat": _Stem(0.6, (0.46, 0.32, 0.13), 1.15, 0.003, 0.09, 0.017, 0.008, 0.8),
     "reed": _Stem(0.35, (0.24, 0.17, 0.125), 1.2, 0.005, 0.25, 0.035, 0.02, 0.6),
     "flower": _Stem(0.5, (0.7, 0.7, 0.66), 1.1, 0.0013, 0.028, 0.016, 0.02),
 }
@@ -44,7 +44,7 @@ _OUTLINE_AREAS: dict[Shape, float] = {
     "triangle-tip": 0.833,
 }
 _SPINDLE_AREA = 0.65
-_MEAN_LEAF_LENGTH = 0.9  # times the layer's height
+_MEAN_LEAF_LENGTH = 0.85  # times the layer's height
 _ROUND_AREA = 1.8  # a cylinder hides as much as a flat leaf this many times as wide
 _LONGEST_LEAF, _LONGEST_STEM = 2.3, 1.6  # times their typical lengths
 _PIECE_BITS = 6
