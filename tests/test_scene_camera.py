@@ -28,7 +28,11 @@ def test_the_columns_are_right_down_and_forward():
 
 def test_any_pose_is_a_level_rotation_towards_its_target():
     for target in np.random.default_rng(1).normal(0, 50, (20, 3)):
-        matrix = camera(position=[0, 0, 1], look_at=np.add(target, (0, 0, 1))).pose(0, flat).world_from_view
+        matrix = (
+            camera(position=[0, 0, 1], look_at=np.add(target, (0, 0, 1)))
+            .pose(0, flat)
+            .world_from_view
+        )
         np.testing.assert_allclose(matrix.T @ matrix, np.eye(3), atol=1e-12)
         np.testing.assert_allclose(matrix[:, 2], target / np.linalg.norm(target))
         assert np.linalg.det(matrix) == pytest.approx(1)

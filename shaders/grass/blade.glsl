@@ -26,7 +26,7 @@ struct Blade {
     float facing;    // in turns
     float twist;     // from root to tip, from -1 to 1
     float buried;    // the share of its curve that the camera cannot see; see grass/burial.glsl
-    bool dry;
+    float dryness;
     float hue;       // from -1 to 1
     float brightness;
     float open_sky;    // past the land
@@ -49,29 +49,41 @@ BUFFER(PlantedCells, Planted);
 const float WIDEST = 1024.0;  // widening
 const float BURIED_STEPS = 15.0;
 
+// Shares from 0 to 1, side by side in fields of these many bits.
+uint pack_fields(vec4 shares, uvec4 bits) {
+    uvec4 fields = uvec4(clamp(shares, 0.0, 1.0) * vec4((uvec4(1u) << bits) - 1u) + 0.5);
+    return ((fields.w << bits.z | fields.z) << bits.y | fields.y) << bits.x | fields.x;
+}
+
+vec4 unpack_fields(uint word, uvec4 bits) {
+    uvec4 greatest = (uvec4(1u) << bits) - 1u;
+    uvec4 fields = uvec4(word) >> uvec4(0u, bits.x, bits.x + bits.y, bits.x + bits.y + bits.z);
+    return vec4(fields & greatest) / vec4(greatest);
+}
+
+const uvec4 FORM_BITS = uvec4(12, 4, 10, 6);
+const uvec4 LOOK_BITS = uvec4(7, 6, 6, 7);  // and the top six for the open sky
+
 PackedBlade pack_blade(Blade blade, float reach_m) {
     mat3x2 legs = transpose(mat2x3(blade.curve.control, blade.curve.tip)) / reach_m;
-    uint widening = uint(4095.0 * sqrt(sqrt(min(blade.widening / WIDEST, 1.0))) + 0.5);
-    uint form = widening | uint(blade.buried * BURIED_STEPS) << 12
-              | uint(fract(blade.facing) * 511.99) << 16
-              | uint(blade.twist * 31.0 + 31.5) << 25 | uint(blade.dry) << 31;
-    vec4 look = vec4(0.5 + 0.5 * blade.hue, 0.5 * blade.brightness, blade.open_sky,
-                     sqrt(saturate(blade.sun_height)));
     uvec3 curve = uvec3(packSnorm2x16(legs[0]), packSnorm2x16(legs[1]), packSnorm2x16(legs[2]));
-    return PackedBlade(blade.curve.root, form, curve, packUnorm4x8(look));
+    vec4 form = vec4(sqrt(sqrt(blade.widening / WIDEST)), floor(blade.buried * BURIED_STEPS) / BURIED_STEPS,
+                     fract(blade.facing), 0.5 + 0.5 * blade.twist);
+    vec4 look = vec4(0.5 + 0.5 * blade.hue, blade.brightness - 0.5, blade.dryness,
+                     sqrt(saturate(blade.sun_height)));
+    return PackedBlade(blade.curve.root, pack_fields(form, FORM_BITS), curve,
+                       pack_fields(look, LOOK_BITS) | uint(63.0 * saturate(blade.open_sky) + 0.5) << 26);
 }
 
 Blade unpack_blade(PackedBlade stored, float reach_m) {
     mat2x3 legs = reach_m * transpose(mat3x2(unpackSnorm2x16(stored.curve.x),
                                              unpackSnorm2x16(stored.curve.y),
                                              unpackSnorm2x16(stored.curve.z)));
-    vec4 look = unpackUnorm4x8(stored.look);
-    return Blade(Curve(stored.root, legs[0], legs[1]),
-                 WIDEST * square(square(float(stored.form & 4095u) / 4095.0)),
-                 float(stored.form >> 16 & 511u) / 512.0,
-                 float(stored.form >> 25 & 63u) / 31.0 - 1.0,
-                 float(stored.form >> 12 & 15u) / BURIED_STEPS, stored.form >> 31 != 0u,
-                 2.0 * look.x - 1.0, 2.0 * look.y, look.z, square(look.w));
+    vec4 form = unpack_fields(stored.form, FORM_BITS);
+    vec4 look = unpack_fields(stored.look, LOOK_BITS);
+    return Blade(Curve(stored.root, legs[0], legs[1]), WIDEST * square(square(form.x)), form.z,
+                 2.0 * form.w - 1.0, form.y, look.z, 2.0 * look.x - 1.0, look.y + 0.5,
+                 float(stored.look >> 26) / 63.0, square(look.w));
 }
 
 #endif

@@ -1,8 +1,12 @@
-// Light in the grass, taken as a turbid medium of leaves.
+// Light in the grass, taken as a turbid medium of leaves. The constants of sky light and glow are
+// fitted to a path tracer; see benchmarks/grass_reference.py.
 #ifndef GRASS_CANOPY
 #define GRASS_CANOPY
 
 #include "grass/leaf.glsl"
+
+// Stems are counted as wide as the leaves that would hide as much, but cast less shade than those.
+const float STEM_SHADE = 0.65;
 
 // Optical depth for each unit of leaf area, along a ray at this sine above the ground. Blades
 // stand upright, so they hide little from above; hollows let a grazing ray in.
@@ -21,9 +25,16 @@ float sky_transmittance_to_leaf(float area) {
     return exp(-0.75 * area - 0.62 * sqrt(area));
 }
 
-// Leaves seen from near the sun's direction hide their own shadows: the hot spot.
-float shadow_correlation(vec3 to_eye) {
-    return 1.0 / (1.0 + 9.0 * distance(to_eye, sky.sun));
+// The chance that a visible point under an area of leaves is in the sun. Tussocks and hollows
+// make it fall more slowly than an exponential, and leaves seen from near the sun's direction hide
+// their own shadows: the hot spot. The constants are fitted to the shadow maps.
+float expected_sunlight(float above, float sun_height, vec3 to_eye) {
+    const float HOT_SPOT_SHARPNESS = 13.0;
+    const float EVENNESS = 4.3;
+    const vec2 LEVEL_AND_STEEP_VIEW = vec2(0.78, 1.4);  // a level ray meets only what stands out
+    float exposed = 1.0 - 1.0 / (1.0 + HOT_SPOT_SHARPNESS * distance(to_eye, sky.sun));
+    float scale = mix(LEVEL_AND_STEEP_VIEW.x, LEVEL_AND_STEEP_VIEW.y, sqrt(saturate(to_eye.z)));
+    return pow(1.0 + scale * exposed * above * canopy_extinction(sun_height) / EVENNESS, -EVENNESS);
 }
 
 // The irradiance from the leaves around, under `above` of their `area`: what the canopy catches of

@@ -36,17 +36,6 @@ bool blade_is_culled(Stand stand, Blade blade) {
     return box_is_culled(curve.root + 0.5 * (low + high), 0.5 * (high - low) + margin_m);
 }
 
-// A leaf that shows only its edge, from end to end, would cover next to no sample.
-bool is_edge_on(Ribbon leaf, float px_per_m) {
-    const float THINNEST_PX = 0.03;
-    vec3 sight = normalize(leaf.curve.root);
-    float most = 0.0;
-    [[unroll]] for (float t = 0.1; t < 1.0; t += 0.4) {
-        most = max(most, abs(dot(frame_along(leaf, t, sight)[1], sight)));
-    }
-    return most * leaf.width_m * px_per_m < THINNEST_PX;
-}
-
 // A blade that spans tiles counts in the one nearest its tip.
 void count_blade(Blade blade, uint quads) {
     vec4 tip = project(point_along(blade.curve, 1.0));
@@ -73,7 +62,7 @@ void main() {
     Blade blade = unpack_blade(harvest.crop.blades.at[index], stand.reach_m);
     blade.buried = for_camera != 0u ? blade.buried : 0.0;
     float px_per_m = blade_px_per_m(blade, eye.focal_px);
-    if (blade.widening == 0.0 || HEAD == NO_HEAD && blade.buried == 1.0
+    if (blade.widening == 0.0 || HEAD == NO_HEAD && blade.buried > 0.99
         || blade_is_culled(stand, blade)
         || HEAD == NO_HEAD && for_camera != 0u && is_edge_on(piece_of(stand, blade, 0u, 0.0), px_per_m)) {
         return;

@@ -23,8 +23,9 @@ Curve straight(vec3 root, vec3 span) {
 // The head's axis carries on from the stalk and nods under its own weight.
 Curve head_axis(Stand stand, Blade blade) {
     vec3 start = normalize(velocity_along(blade.curve, 1.0));
-    float nod = (stand.head == REED ? 1.6 : 0.9) * length(start.xy);
-    vec3 end = normalize(start + nod * vec3(start.xy, -0.6));
+    float heavy = stand.head == REED ? 1.0 : stand.head == WHEAT ? 0.9 : 0.4;
+    vec2 sag = start.xy + 0.4 * heavy * square(fract(17.0 * blade.facing)) * unit_vector(TAU * blade.facing);
+    vec3 end = normalize(start + (1.0 + heavy) * vec3(sag, -1.2 * length(sag)) * length(sag));
     float half_m = 0.5 * stand.head_length_m * (1.0 + 0.22 * blade.twist);
     return Curve(point_along(blade.curve, 1.0), half_m * start, half_m * (start + end));
 }
@@ -33,7 +34,7 @@ Curve head_axis(Stand stand, Blade blade) {
 mat2x3 axis_frame(Curve axis, Blade blade, float along, float turns) {
     vec3 tangent = normalize(velocity_along(axis, along));
     vec3 one = normalize(cross(tangent, across_facing(blade.facing)) + 1e-6);
-    vec2 around = unit_vector(TAU * (turns + blade.hue));
+    vec2 around = unit_vector(TAU * (turns + 7.0 * blade.facing));
     return mat2x3(tangent, around.x * one + around.y * cross(tangent, one));
 }
 
@@ -41,7 +42,7 @@ mat2x3 axis_frame(Curve axis, Blade blade, float along, float turns) {
 Ribbon spikelet(Curve axis, Blade blade, uint index, vec3 random, float size_m) {
     float along = (index + random.x) / SPIKELETS;
     mat2x3 frame = axis_frame(axis, blade, along, index * GOLDEN_ANGLE_TURNS);
-    float openness = mix(0.05, 0.24, fract(7.0 * blade.brightness));
+    float openness = mix(0.05, 0.24, fract(31.0 * blade.facing));
     float branch_m = size_m * openness * (1.05 - along) * random.y;
     vec3 root = point_along(axis, 0.9 * along) + branch_m * (frame[1] + 0.6 * frame[0]);
     vec3 span = size_m * mix(0.08, 0.13, random.z) * normalize(frame[0] + 3.0 * openness * frame[1]);
@@ -87,9 +88,9 @@ Ribbon petal(Curve axis, Blade blade, uint index, vec3 random, float size_m) {
 
 Ribbon core(Stand stand, Blade blade, Curve axis, float detail) {
     if (stand.head == FLOWER) {
-        float size_m = stand.head_length_m * sqrt(blade.widening) * mix(0.8, 0.3, detail);
+        float size_m = stand.head_length_m * sqrt(blade.widening) * mix(0.7, 0.34, detail);
         vec3 span = normalize(axis.control) * size_m * 0.8;
-        return Ribbon(straight(axis.root - 0.35 * span, span), size_m, SPINDLE, DISC, vec3(0.0), 0.0);
+        return Ribbon(straight(axis.root - mix(0.35, 0.05, detail) * span, span), size_m, SPINDLE, DISC, vec3(0.0), 0.0);
     }
     float slim = stand.head == WHEAT ? 0.55 : 0.13;
     return Ribbon(axis, stand.head_width_m * blade.widening * mix(1.0, slim, detail), SPINDLE,

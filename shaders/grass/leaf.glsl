@@ -35,7 +35,7 @@ Leaf dry_leaf(Stand stand, float hue) {
 
 // Chaff and petals are matt, and pass nearly as much light as they reflect.
 Leaf head_leaf(Stand stand, float hue) {
-    vec3 albedo = stand.head_color * (1.0 + hue * vec3(0.08, 0.16, 0.2));
+    vec3 albedo = stand.head_color * (1.0 + hue * vec3(0.1, 0.17, 0.3));
     return leaf_of(albedo, vec3(0.85, 0.78, 0.6), 0.15);
 }
 
@@ -54,6 +54,11 @@ struct Lighting {
     vec3 glow;       // irradiance from the leaves around
 };
 
+// Where a pixel spans a leaf's fold, that becomes roughness.
+float leaf_roughness(float resolved) {
+    return mix(0.55, 0.36, resolved);
+}
+
 // GGX with Schlick's Fresnel term and Hammon's fit to Smith's masking, times the sun's cosine.
 float sheen(vec3 normal, vec3 to_eye, float roughness) {
     const float WAX_REFLECTANCE = 0.035;
@@ -67,20 +72,58 @@ float sheen(vec3 normal, vec3 to_eye, float roughness) {
     return fresnel * facets * masking * to_sun;
 }
 
+// How a surface's orientation sends light to the eye. Radiance is linear in all of it, so the
+// mean response of many leaves gives their mean radiance.
+struct Response {
+    vec3 sun;      // for light that is reflected, transmitted and mirrored
+    vec3 normal;
+    vec4 mirror;   // the direction of the sky that is mirrored, and 1, times the reflectance
+};
+
+Response mix_responses(Response a, Response b, float share) {
+    return Response(mix(a.sun, b.sun, share), mix(a.normal, b.normal, share),
+                    mix(a.mirror, b.mirror, share));
+}
+
 // `normal` faces the eye. `roundness` is 1 for a cylinder that is thinner than a pixel.
-vec3 leaf_radiance(Leaf leaf, vec3 normal, vec3 to_eye, float roughness, float roundness,
-                   Lighting light) {
+Response response_of(vec3 normal, vec3 to_eye, float roughness, float roundness) {
     vec2 cosines = dot(normal, sky.sun) * vec2(1.0, -1.0);
     vec2 lit = mix(max(cosines, 0.0), 0.21 * (1.0 + cosines) * (1.0 + cosines), roundness);
     // A thin leaf does not wholly diffuse what passes through it.
-    float forward = 0.8 + 1.1 * square(square(saturate(-dot(to_eye, sky.sun))));
-    vec3 front = light.sunlight * lit.x + light.open_sky * sky_irradiance(normal) + light.glow;
-    vec3 back = light.sunlight * lit.y * forward + light.open_sky * sky_irradiance(-normal)
-              + light.glow;
+    lit.y *= 0.8 + 1.1 * square(square(saturate(-dot(to_eye, sky.sun))));
     float grazing = mix(0.03, 0.16, square(square(1.0 - saturate(dot(normal, to_eye)))));
-    vec3 mirrored = light.open_sky * sky_irradiance(reflect(-to_eye, normal)) + light.glow;
-    return (leaf.reflectance * front + leaf.transmittance * back) / PI
-         + leaf.gloss * (light.sunlight * sheen(normal, to_eye, roughness) + grazing * mirrored / PI);
+    return Response(vec3(lit / PI, sheen(normal, to_eye, roughness)), normal,
+                    grazing * vec4(reflect(-to_eye, normal), 1.0));
+}
+
+// Averaged over the ways that leaves face. The wind's `bow` turns their upper sides downwind.
+Response mean_response(vec3 to_eye, vec2 bow) {
+    const int FACINGS = 13;
+    vec2 toward = normalize(to_eye.xy + 1e-6);
+    Response mean = Response(vec3(0.0), vec3(0.0), vec4(0.0));
+    float shown = 1e-6;
+    [[dont_unroll]] for (int i = 0; i < FACINGS; i++) {
+        vec2 around = unit_vector((i * 5 % FACINGS) * TAU / FACINGS);
+        vec2 level = around.x * toward + around.y * vec2(-toward.y, toward.x);
+        float rank = (i + 0.5) / FACINGS;
+        float tilt = 0.67 * (rank + square(square(rank)));
+        vec3 normal = normalize(vec3(level, tilt - dot(level, bow)));
+        float facing = dot(normal, to_eye);
+        shown += abs(facing);
+        Response one = response_of(facing < 0.0 ? -normal : normal, to_eye, leaf_roughness(0.0), 0.0);
+        mean = mix_responses(mean, one, abs(facing) / shown);
+    }
+    return mean;
+}
+
+vec3 leaf_radiance(Leaf leaf, Response response, Lighting light) {
+    vec3 front = light.open_sky * sky_irradiance(response.normal) + light.glow;
+    vec3 back = light.open_sky * sky_irradiance(-response.normal) + light.glow;
+    vec3 mirrored = light.open_sky * sky_irradiance(response.mirror.xyz / response.mirror.w)
+                  + light.glow;
+    return leaf.reflectance * (light.sunlight * response.sun.x + front / PI)
+         + leaf.transmittance * (light.sunlight * response.sun.y + back / PI)
+         + leaf.gloss * (light.sunlight * response.sun.z + response.mirror.w * mirrored / PI);
 }
 
 #endif

@@ -33,7 +33,7 @@ Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
         float bend_m = length(blade.curve.tip - 2.0 * blade.curve.control) + 3.0 * width_m;
         uint segments = segments_for(bend_m * square(1.0 - blade.buried), px_per_m, 1u);
         bool folded = stand.head == NO_HEAD && keel_depth(width_m, px_per_m) > 0.0;
-        return Cut(blade.buried, blade.buried < 1.0 ? segments : 0u, folded ? 2u : 1u);
+        return Cut(blade.buried, blade.buried < 0.99 ? segments : 0u, folded ? 2u : 1u);
     }
     if (piece == CORE_PIECE) {
         return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m, 2u), 1u);
@@ -61,7 +61,7 @@ Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
     if (piece == CORE_PIECE) {
         return core(stand, blade, axis, detail);
     }
-    vec3 random = unit_floats(hash3(uvec3(piece, 512.0 * blade.facing, 127.5 * blade.brightness + 0.5)));
+    vec3 random = unit_floats(hash3(uvec3(piece, 1023.0 * blade.facing + 0.5, 31.5 * blade.twist + 32.0)));
     if (piece < first_fine_piece(stand.head)) {
         return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, random);
     }

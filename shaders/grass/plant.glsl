@@ -54,9 +54,9 @@ Posture posture_of(Stand stand, Sward sward, Clump clump, bool dry, inout uvec3 
         posture.weight = mix(0.1, 2.0, square(stance.z)) * mix(0.6, 1.0, size.x);
         posture.stiffness = stand.stiffness * mix(0.75, 1.6, size.y) / sqrt(relative_length);
     } else {
-        relative_length = 1.0 + (0.16 + 0.7 * stand.variation) * (size.x - 0.5);
-        posture.lean = (0.1 + 0.3 * stand.variation) * square(stance.y);
-        posture.weight = mix(0.05, 1.1, square(stance.z));
+        relative_length = 1.0 + (0.24 + 0.55 * stand.variation) * (size.x - 0.5);
+        posture.lean = (0.16 + 0.25 * stand.variation) * square(stance.y);
+        posture.weight = (stand.head == WHEAT ? 3.6 : 1.1) * mix(0.05, 1.0, square(stance.z));
         posture.stiffness = stand.stiffness * mix(1.3, 2.0, size.y);
     }
     posture.length_m = min(relative_length * sward.height * stand.length_m,
@@ -89,15 +89,17 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
     vec3 look = next_random(stream);
     float spread = stand.head == NO_HEAD ? 0.9 : 0.4;
     blade.widening = widening * (1.0 + spread * (kind.z - 0.5));
-    blade.dry = kind.y < sward.dryness;
+    bool dry = kind.y < sward.dryness;
+    float own = 1.0 - blade_commonness(stand.thinning, length(root));
+    blade.dryness = mix(sward.dryness, float(dry), own);
     blade.hue = clamp(0.6 * sward.hue + 1.3 * stand.clumping * (clump.random.z - 0.5)
-                      + 0.7 * (look.x - 0.5), -1.0, 1.0);
-    blade.brightness = mix(0.7, 1.3, look.y);
+                      + 0.7 * own * (look.x - 0.5), -1.0, 1.0);
+    blade.brightness = 1.0 + 0.6 * own * (look.y - 0.5);
     blade.twist = 2.0 * look.z - 1.0;
     blade.open_sky = ground_open_sky(offset);
     blade.sun_height = dot(slope_normal(slope), sun);
 
-    Posture posture = posture_of(stand, sward, clump, blade.dry, stream);
+    Posture posture = posture_of(stand, sward, clump, dry, stream);
     float clearance_m;
     vec2 push = push_at(offset, posture.length_m, clearance_m);
     blade.facing = atan(posture.facing.y, posture.facing.x) / TAU;

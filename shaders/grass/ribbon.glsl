@@ -42,6 +42,17 @@ mat2x3 frame_along(Ribbon ribbon, float t, vec3 to_viewer) {
     return mat2x3(turn.x * side + turn.y * face, turn.x * face - turn.y * side);
 }
 
+// A leaf that shows only its edge, from end to end, would cover next to no sample.
+bool is_edge_on(Ribbon leaf, float px_per_m) {
+    const float THINNEST = 0.05;  // of the width that thinning keeps
+    vec3 sight = normalize(leaf.curve.root);
+    float most = 0.0;
+    [[unroll]] for (float t = 0.1; t < 1.0; t += 0.4) {
+        most = max(most, abs(dot(frame_along(leaf, t, sight)[1], sight)));
+    }
+    return most * leaf.width_m * px_per_m < THINNEST * grass.width_px;
+}
+
 // How a ribbon is cut into quads. A folded one has a strip of them on each side of its midrib.
 struct Cut {
     float start;  // the curve's parameter where drawing begins

@@ -67,6 +67,7 @@ struct Crop {
 UNIFORMS(Grass) {
     Stand stands[MAX_STANDS];
     uint count;
+    float width_px;  // see Detail in offline_render/passes/grass/thinning.py
     float tolerance_px;
     float hidden_depth;  // optical; see grass/burial.glsl
 } grass;

@@ -41,4 +41,10 @@ float thinned_width_scale(Thinning thinning, float rank, float distance) {
     return saturate((limit - rank) / (FADE * limit)) / kept * blade_presence(thinning, distance);
 }
 
+// From 0 for a blade that is only itself, toward 1 as it stands for more. The mean of n blades
+// varies by 1 / sqrt(n) of one's.
+float blade_commonness(Thinning thinning, float distance) {
+    return 1.0 - sqrt(min(rank_limit(thinning, distance), 1.0));
+}
+
 #endif

@@ -2,7 +2,7 @@
 // Reads the crop; writes a patch for each blade that grass/cull.comp would keep, and counts them
 // into the arguments of an indirect draw.
 #include "lib/kernel.glsl"
-#include "grass/heads.glsl"
+#include "grass/pieces.glsl"
 #include "grass/thinning.glsl"
 #include "lib/eye.glsl"
 #include "lists/queue.glsl"
@@ -28,15 +28,6 @@ bool misses_view(Ribbon leaf) {
                            0.5 * (high - low) + 1.5 * leaf.width_m);
 }
 
-// The orientation test of grass/cull.comp.
-bool shows_only_edge(Ribbon leaf, float px_per_m) {
-    const float THINNEST_PX = 0.03;
-    vec3 sight = normalize(leaf.curve.root);
-    mat3 faces = mat3(frame_along(leaf, 0.1, sight)[1], frame_along(leaf, 0.5, sight)[1],
-                      frame_along(leaf, 0.9, sight)[1]);
-    return all(lessThan(abs(sight * faces) * leaf.width_m * px_per_m, vec3(THINNEST_PX)));
-}
-
 void main() {
     uint slot = group_index();
     if (slot >= cells) {
@@ -51,7 +42,7 @@ void main() {
     Blade blade = unpack_blade(crop.blades.at[thread_index()], stand.reach_m);
     float px_per_m = blade_px_per_m(blade, eye.focal_px);
     Ribbon leaf = piece_of(stand, blade, 0u, px_per_m);
-    if (misses_view(leaf) || shows_only_edge(leaf, px_per_m)) {
+    if (misses_view(leaf) || is_edge_on(leaf, px_per_m)) {
         return;
     }
     uint paint = numbered != 0u ? thread_index() + 1u

@@ -27,7 +27,8 @@ Blade leaf_in(Stand stand, vec3 cell_corner, uint number) {
     Blade blade;
     blade.widening = 1.0;
     blade.buried = 0.0;
-    blade.dry = place.z < stand.dryness;
+    bool dry = place.z < stand.dryness;
+    blade.dryness = float(dry);
     blade.hue = 2.0 * look.x - 1.0;
     blade.brightness = mix(0.7, 1.3, look.y);
     blade.twist = 2.0 * look.z - 1.0;
@@ -36,7 +37,7 @@ Blade leaf_in(Stand stand, vec3 cell_corner, uint number) {
 
     Sward sward;
     sward.height = 1.0;
-    Posture posture = posture_of(stand, sward, clump_at(root.xy, 0u), blade.dry, stream);
+    Posture posture = posture_of(stand, sward, clump_at(root.xy, 0u), dry, stream);
     blade.facing = atan(posture.facing.y, posture.facing.x) / TAU;
     blade.curve = bent_curve(posture, breeze, vec2(0.0), vec2(0.0));
     blade.curve.root = root;

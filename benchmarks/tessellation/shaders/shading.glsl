@@ -6,7 +6,7 @@
 
 vec3 blade_color(Stand stand, Blade blade) {
     const float EXPOSURE = 2.5;
-    return EXPOSURE * blade.brightness * (blade.dry ? stand.dry_color : stand.color);
+    return EXPOSURE * blade.brightness * mix(stand.color, stand.dry_color, blade.dryness);
 }
 
 // Alpha is coverage.

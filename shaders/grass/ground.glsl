@@ -1,0 +1,126 @@
+// The ground where grass grows: litter in the shade of the blades, and over it the grass that is
+// too far away to draw, as the mean radiance of the stems and leaves that a ray meets.
+#ifndef GRASS_GROUND
+#define GRASS_GROUND
+
+#include "grass/canopy.glsl"
+#include "grass/shadow.glsl"
+#include "grass/sward.glsl"
+#include "grass/thinning.glsl"
+#include "lib/wind.glsl"
+#include "shade/lamps.glsl"
+
+const vec3 LITTER_ALBEDO = vec3(0.085, 0.066, 0.04);
+
+// Fitted so that the material has the mean colour of the blades that it stands for.
+const float EMERGING = 0.44;        // the share of the stems' area that stands above the leaves
+const float BOW_PER_SPEED = 0.066;  // of the mean leaf's normal, for each m/s of wind
+
+// The leaves of all stands, or their stems.
+struct Storey {
+    Leaf leaf;
+    float area;
+    float undrawn;  // the part of the area that no blades stand for
+};
+
+void add_stand(inout Storey storey, Stand stand, Site site, float distance, float grazing) {
+    Sward sward = sward_of(stand, site);
+    float area = stand.area * sward.cover * sward.height;
+    // A grazing ray meets the tops, which are the heads.
+    stand.head_share = mix(stand.head_share, sqrt(stand.head_share), 0.88 * grazing);
+    Leaf leaf = mean_leaf(stand, 0.6 * sward.hue, sward.dryness);
+    storey.area += area;
+    storey.undrawn += area * (1.0 - blade_presence(stand.thinning, distance));
+    storey.leaf = mix_leaves(storey.leaf, leaf, area / max(storey.area, 1e-6));
+}
+
+struct Sighting {
+    vec3 to_eye;
+    float extinction;  // along the ray, for each unit of area
+    vec3 sunlight;
+    float sun_height;
+    float open_sky;
+};
+
+// The mean light on what a ray meets between `above` and `above + area` of a canopy of `total`.
+Lighting mean_lighting(Sighting sight, Leaf mean, float above, float area, float total) {
+    const int DEPTHS = 3;
+    float stopped = 1.0 - exp(-area * sight.extinction);
+    vec3 sums = vec3(0.0);
+    [[unroll]] for (int i = 0; i < DEPTHS; i++) {
+        float depth = above - 0.92 * log(1.0 - stopped * (i + 0.5) / DEPTHS) / sight.extinction;
+        sums += vec3(expected_sunlight(depth, sight.sun_height, sight.to_eye),
+                     sky_transmittance_to_leaf(depth), depth) / DEPTHS;
+    }
+    return Lighting(sums.x * sight.sunlight, sums.y * sight.open_sky,
+                    canopy_glow(mean, sums.z, total, sight.sunlight, sight.sun_height));
+}
+
+// The mean leaf differs little between the surfaces of a pixel, so the first that asks finds it.
+Response pixel_response = Response(vec3(0.0), vec3(0.0), vec4(0.0));
+
+Response mean_response_at(vec3 position) {
+    if (pixel_response.mirror.w == 0.0) {
+        vec2 velocity = wind_at(position.xy, 0.0, 2.0 * length(position) / eye.focal_px);
+        pixel_response = mean_response(-normalize(position), BOW_PER_SPEED * velocity);
+    }
+    return pixel_response;
+}
+
+// Blades shade the ground beside them too, so their shadow is looked up even where it is bare.
+vec3 shade_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, float area, vec3 bare) {
+    float expected = expected_sunlight(area, sight.sun_height, sight.to_eye);
+    vec3 direct = sight.sunlight * max(sight.sun_height, 0.0);
+    vec3 diffuse = sight.open_sky * sky_irradiance(normal) + lamp_irradiance(position, normal);
+    vec3 shaded = direct * blade_sun_visibility(position, 0u, expected)
+                + diffuse * sky_transmittance(area)
+                + canopy_glow(mean, area, area, sight.sunlight, sight.sun_height);
+    vec3 bare_reflectance = bare / max(direct + diffuse, 1e-12);
+    return shaded * mix(LITTER_ALBEDO / PI, bare_reflectance, exp(-4.0 * area));
+}
+
+// The terrain's radiance with whatever grass grows there; `bare` is its radiance without.
+// `open_sky` is the share of the sky's light that the land around lets in.
+vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, float footprint_m,
+                      vec3 bare) {
+    if (grass.count == 0u) {
+        return bare;
+    }
+    vec3 normal = slope_normal(slope);
+    vec3 to_eye = -normalize(position);
+    float sine = saturate(dot(normal, to_eye));
+    Sighting sight = Sighting(to_eye, canopy_extinction(sine), sunlight, dot(normal, sky.sun), open_sky);
+    Site site = site_at(position.xy, altitude_of(position), slope, footprint_m);
+    Storey leaves = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
+    Storey stems = leaves;
+    for (uint i = 0u; i < grass.count; i++) {
+        if (grass.stands[i].head == NO_HEAD) {
+            add_stand(leaves, grass.stands[i], site, length(position), 1.0 - sine);
+        } else {
+            add_stand(stems, grass.stands[i], site, length(position), 1.0 - sine);
+        }
+    }
+    float area = leaves.area + stems.area;
+    Leaf mean = mix_leaves(leaves.leaf, stems.leaf, stems.area / max(area, 1e-6));
+    vec3 radiance = shade_under_blades(position, normal, sight, mean, area, bare);
+
+    float emerging = EMERGING * stems.area;
+    vec3 lamplight = 0.25 * lamp_irradiance(position, normal);
+    if (leaves.undrawn > 0.0) {
+        Lighting light = mean_lighting(sight, mean, STEM_SHADE * emerging, area - emerging, area);
+        light.glow += lamplight;
+        Leaf leaf = mix_leaves(leaves.leaf, stems.leaf, (stems.area - emerging) / (area - emerging));
+        radiance = mix(leaf_radiance(leaf, mean_response_at(position), light), radiance,
+                       exp(-(leaves.undrawn + (1.0 - EMERGING) * stems.undrawn) * sight.extinction));
+    }
+    if (stems.undrawn > 0.0) {
+        Lighting light = mean_lighting(sight, mean, 0.0, emerging, area);
+        light.glow += lamplight;
+        Response response = response_of(to_eye, to_eye, leaf_roughness(0.0), 1.0);
+        radiance = mix(leaf_radiance(stems.leaf, response, light), radiance,
+                       exp(-EMERGING * stems.undrawn * sight.extinction));
+    }
+    return radiance;
+}
+
+#endif
