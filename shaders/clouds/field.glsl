@@ -6,12 +6,18 @@
 
 #include "clouds/layer.glsl"
 
+layout(constant_id = 2) const bool ANVILS = false;
+
+const float FREEZING_LEVEL = 0.55;
 const float MEAN_BILLOW = 0.6;
+const float HIGHEST_BILLOW = 0.22;  // above the mean
 const float CRISP_EDGE_M = 10.0;
-const float RAGGED_EDGE_M = 90.0;
+const float RAGGED_EDGE_M = 70.0;
+const float HALF_DENSITY_DEPTH = 0.7;  // through an edge
 const float SWIRL = 0.16;           // of a tile: how far one octave bends the next
 const float BASE_STEEPNESS = 1.6;   // flattens the billows of the underside
-const float DENSITY_AT_BASE = 0.4;  // water goes on condensing as the air rises
+const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.8, 0.45};  // of the billows on a rising top
+const float LEAST_WATER = 0.35;
 // An octave fades out between these numbers of samples to a tile.
 const vec2 OCTAVE_FADE = vec2(20.0, 7.0);
 
@@ -19,6 +25,8 @@ struct CloudPoint {
     vec3 place;      // level offset from the camera, and height above the layer's base
     float inside_m;  // negative outside
     float ragged;    // 0 on a rising top, 1 on an evaporating fringe
+    float water;     // the share of the layer's full density
+    float relief;    // the share of the billows' depth; an anvil of ice is smooth
     float floor_m;   // the height of this cloud's underside
     vec2 swirl;
 };
@@ -32,31 +40,61 @@ vec4 billows_at(vec3 uvw) {
     return sample_tiled(layer.billows, uvw) - vec4(MEAN_BILLOW, 0.5, 0.5, MEAN_BILLOW);
 }
 
+// How far the weather is past the threshold of cloud.
+float excess_of(vec4 weather) {
+    return dot(weather.xy, layer.season) - layer.threshold;
+}
+
+// A tower that reaches the top of the layer spreads there, mostly downwind.
+float anvil_excess(vec2 offset, float excess, float spread) {
+    vec2 downwind = spread * layer.anvil_m;
+    vec2 across = vec2(-downwind.y, downwind.x);
+    excess = max(excess, excess_of(weather_at(offset - downwind)));
+    excess = max(excess, excess_of(weather_at(offset - 0.4 * downwind + 0.3 * across)));
+    return max(excess, excess_of(weather_at(offset + 0.3 * downwind - 0.2 * across)));
+}
+
+// The depth inside domes that narrow with height. Dividing by the slope makes it a distance.
+float inside_dome_m(float excess, float level, float tower) {
+    vec2 narrowing = tower * layer.profile.narrowing;
+    float slope = dot(narrowing, vec2(1.0, 2.0 * level)) / layer.thickness;
+    float inside_m = (excess - level * dot(narrowing, vec2(1.0, level)))
+                   * inversesqrt(square(1.0 / layer.depth_m) + square(slope));
+    return min(inside_m, (1.0 - level) * layer.thickness - 0.6 * layer.octaves[0].reach_m);
+}
+
 CloudPoint cloud_outline(vec3 position) {
-    Profile profile = layer.profile;
     float height = height_in_layer(position);
     float level = max(height / layer.thickness, 0.0);
     vec4 weather = weather_at(position.xy);
-    float excess = dot(weather.xy, layer.season) - layer.threshold;
+    float excess = excess_of(weather);
+    float frozen = 0.0;
+    if (ANVILS && level > FREEZING_LEVEL) {
+        frozen = ramp(FREEZING_LEVEL, 0.88, level);
+        excess = anvil_excess(position.xy, excess, frozen * frozen);
+    }
+    // Clouds are taller in some regions than in others.
+    float tower = layer.profile.tower * (1.0 + 0.45 * saturate(0.5 + 0.45 * weather.z));
+    float inside_m = inside_dome_m(excess, level, tower) * (1.0 - 0.7 * frozen);
+
+    // A top is crisp while it rises: high in a cloud that is strong and still growing. What bulges
+    // far out of the dome mixes with dry air.
     float growth = dot(weather.yx, layer.season * vec2(1.0, -1.0));
+    float rising = smooth_ramp(0.0, 420.0, height + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0));
+    float stranded = 0.85 * ramp(-0.25, -0.8, inside_m / layer.octaves[0].reach_m);
+    float ragged = mix(max(1.0 - rising, max(stranded, frozen)), 1.0, layer.profile.raggedness);
 
-    // Clouds are taller in some regions than in others, and none passes the top of the layer.
-    float tower = profile.tower * (1.0 + 0.45 * saturate(0.5 + 0.45 * weather.z));
-    float anvil = profile.anvil * smooth_ramp(0.62, 0.88, level);
-    float narrowing = tower * (level * dot(profile.narrowing, vec2(1.0, level)) - anvil);
-    float inside_m = layer.depth_m * (excess - narrowing);
-    inside_m = min(inside_m, layer.thickness - height - 0.6 * layer.octaves[0].reach_m);
-
-    float rising = smooth_ramp(0.0, 420.0, height + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0))
-                 * (1.0 - anvil);
-    float ragged = mix(1.0 - rising, 1.0, profile.raggedness);
-    float floor_m = profile.base_relief * (1.0 + 0.25 * weather.w);
-    return CloudPoint(vec3(position.xy, height), inside_m, ragged, floor_m, vec2(0.0));
+    // Water goes on condensing as the air rises, and weak clouds have little.
+    float water = mix(LEAST_WATER, 1.0, ramp(0.0, 500.0, height)) * (1.0 - 0.9 * frozen)
+                * mix(LEAST_WATER, 1.0, ramp(-0.2, 0.9, excess) * (1.0 - stranded));
+    float floor_m = layer.profile.base_relief * (1.0 + 0.25 * weather.w);
+    return CloudPoint(vec3(position.xy, height), inside_m, ragged, water, 1.0 - 0.85 * frozen,
+                      floor_m, vec2(0.0));
 }
 
 vec4 octave_at(CloudPoint point, int index) {
     Octave octave = layer.octaves[index];
-    vec3 swirl = vec3(point.swirl, point.swirl.x - point.swirl.y) * mix(0.4, 2.0, point.ragged);
+    vec3 swirl = vec3(point.swirl, point.swirl.x - point.swirl.y) * mix(0.15, 1.2, point.ragged);
     return billows_at(octave.phase + point.place * octave.tiles_per_m + SWIRL * swirl);
 }
 
@@ -68,7 +106,7 @@ void cut_base(inout CloudPoint point, float relief) {
 
 void add_lobes(inout CloudPoint point) {
     vec4 lobes = octave_at(point, 0);
-    point.inside_m += layer.octaves[0].depth_m * lobes.x;
+    point.inside_m += layer.octaves[0].depth_m * point.relief * lobes.x;
     point.swirl = lobes.yz;
     cut_base(point, lobes.y + lobes.x);
 }
@@ -76,14 +114,16 @@ void add_lobes(inout CloudPoint point) {
 // Rising air bulges in round cells; evaporating cloud is torn into shreds.
 void add_detail(inout CloudPoint point, int index, float amount) {
     vec4 noise = octave_at(point, index);
-    float shreds = 1.3 * noise.y - 0.5 * noise.x;
-    point.inside_m += amount * layer.octaves[index].depth_m * mix(noise.x, shreds, square(point.ragged));
+    float shreds = min(0.1 + 0.9 * noise.z - 1.1 * abs(noise.y), HIGHEST_BILLOW);
+    point.inside_m += amount * point.relief * layer.octaves[index].depth_m
+                    * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
     point.swirl = noise.yz;
 }
 
 // The point with the octaves that samples `spacing_m` apart can show. Each is added only if it
 // could bring the surface within `margin_m`. `gap_m` is the least that may lie before the surface.
-CloudPoint cloud_at(vec3 position, float spacing_m, float margin_m, out float gap_m) {
+CloudPoint cloud_at(vec3 position, float spacing_m, int octaves, float margin_m,
+                    out float gap_m) {
     CloudPoint point = cloud_outline(position);
     gap_m = -point.inside_m - layer.octaves[0].reach_m;
     if (gap_m > margin_m) {
@@ -94,8 +134,8 @@ CloudPoint cloud_at(vec3 position, float spacing_m, float margin_m, out float ga
         float tiles = spacing_m * layer.octaves[i].tiles_per_m;
         float amount = ramp(1.0 / OCTAVE_FADE.y, 1.0 / OCTAVE_FADE.x, tiles);
         gap_m = -point.inside_m - amount * layer.octaves[i].reach_m;
-        if (amount == 0.0 || gap_m > margin_m || point.inside_m > RAGGED_EDGE_M + spacing_m
-                                                                 + layer.octaves[i].reach_m) {
+        bool buried = point.inside_m > RAGGED_EDGE_M + spacing_m + 2.0 * layer.octaves[i].reach_m;
+        if (i == octaves || amount == 0.0 || gap_m > margin_m || buried) {
             break;
         }
         add_detail(point, i, amount);
@@ -105,27 +145,28 @@ CloudPoint cloud_at(vec3 position, float spacing_m, float margin_m, out float ga
 
 CloudPoint cloud_at(vec3 position, float spacing_m) {
     float gap_m;
-    return cloud_at(position, spacing_m, spacing_m, gap_m);
+    return cloud_at(position, spacing_m, OCTAVES, spacing_m, gap_m);
 }
 
-// How far a point is through the cloud's edge: 0 where density begins, 1 where it is full.
-float edge_depth(CloudPoint point, float blur_m) {
+// How far points are through the cloud's edge: 0 where density begins, 1 where it is full.
+vec2 edge_depths(CloudPoint point, vec2 inside_m, float blur_m) {
     float edge_m = mix(CRISP_EDGE_M, RAGGED_EDGE_M, square(point.ragged));
-    return (point.inside_m + 0.6 * blur_m) / (edge_m + blur_m);
+    return (inside_m + 0.6 * blur_m) / (edge_m + blur_m);
 }
 
 float full_extinction_per_m(CloudPoint point) {
-    return layer.extinction_per_m * mix(DENSITY_AT_BASE, 1.0, ramp(0.0, 500.0, point.place.z));
+    return layer.extinction_per_m * point.water;
 }
 
 float cloud_extinction_per_m(CloudPoint point, float blur_m) {
-    return full_extinction_per_m(point) * square(saturate(edge_depth(point, blur_m)));
+    float edge_depth = edge_depths(point, vec2(point.inside_m), blur_m).x;
+    return full_extinction_per_m(point) * square(saturate(edge_depth));
 }
 
 // The mean of saturate(x)^2 as x runs from one edge depth to another. Integrating a step this
 // way places an edge within it, where a point sample would cut the cloud into slices.
-float mean_density(float one, float other) {
-    vec2 depths = vec2(min(one, other) - 1e-3, max(one, other) + 1e-3);
+float mean_density(vec2 ends) {
+    vec2 depths = vec2(min(ends.x, ends.y) - 1e-3, max(ends.x, ends.y) + 1e-3);
     vec2 edge = clamp(depths, 0.0, 1.0);
     vec2 integral = edge * edge * edge / 3.0 + max(depths - 1.0, 0.0);
     return (integral.y - integral.x) / (depths.y - depths.x);

@@ -20,7 +20,6 @@ struct Octave {
 struct Profile {
     float tower;       // how far the weather must pass the threshold to fill the layer
     vec2 narrowing;    // linear and quadratic in the height, as shares of `tower`
-    float anvil;       // how much of the narrowing the top takes back
     float raggedness;  // 0: crisp where it rises; 1: frayed everywhere
     float base_relief;
 };
@@ -35,11 +34,13 @@ UNIFORMS(Layer) {
     float threshold;  // cloud stands where that mix passes it
     float depth_m;    // inward, for each standard deviation of the weather
     Profile profile;
+    vec2 anvil_m;     // how far the wind carries the top of a tower
     Octave octaves[OCTAVES];
     float base;
     float thickness;
     float extinction_per_m;
     float coverage;
+    float filled_share;  // of the thickness, in a mean cloud
     uint index;
     vec2 overhead;  // the shares of clear sky and of diffused daylight that come from above
     vec2 beneath;   // the shares of daylight that come from below: off the land, and off cloud

@@ -1,20 +1,57 @@
-// The light that a point of cloud scatters toward the camera.
+// The light that a point of cloud scatters toward the camera. Single scattering is exact. One
+// octave of blurred scattering follows (Wrenninge 2013). What has scattered many times comes from
+// a model that benchmarks/clouds_fit.py fits to path-traced clouds.
 #ifndef CLOUDS_LIGHT
 #define CLOUDS_LIGHT
 
+#include "clouds/fitted.glsl"
 #include "clouds/phase.glsl"
+#include "clouds/ray.glsl"
 #include "clouds/surroundings.glsl"
 
+const float OCTAVE_WEIGHT = 0.7;
+const float OCTAVE_EXTINCTION = 0.3;
+const float OCTAVE_SHARPNESS = 0.8;
+const float DEEPEST_FITTED = 60.0;  // the vertical optical depth of the model's thickest deck
+
+// Sixteen numbers, each about 1 in size, that the model is a function of.
+mat4 descriptors(Surroundings around, vec3 direction, vec3 sun) {
+    vec2 sunward = log(1.0 + vec2(around.sun_depth, around.cone_depth) / 5.0);
+    float density = 1.0 + log(around.extinction_per_m / (around.extinction_per_m + 0.1) + 1e-6);
+    // Light leaks out of the sides of a lone cloud, but not out of a deck.
+    float leak = (1.0 - layer.coverage) * min(around.cone_depth / 40.0, 5.0);
+    vec2 near = vec2(around.beyond_m, around.height) * around.extinction_per_m;
+    vec4 far = around.probes_m * around.extinction_per_m;
+    return mat4(vec4(1.0, sunward, density),
+                vec4(near / (abs(near) + 8.0), leak, saturate(around.height / layer.thickness)),
+                far / (abs(far) + 12.0),
+                vec4(layer.coverage, abs(sun.z), direction.z, dot(direction, sun)));
+}
+
+float low_orders(Surroundings around, float cosine) {
+    float direct = exp(-around.sun_depth);
+    float blurred = OCTAVE_WEIGHT * (exp(-OCTAVE_EXTINCTION * around.sun_depth) - direct);
+    return direct * droplet_phase(cosine, 1.0) + blurred * droplet_phase(cosine, OCTAVE_SHARPNESS);
+}
+
+// The radiance due to a sun of irradiance 1, and to a sky and a ground of radiance 1.
 vec3 cloud_response(Surroundings around, vec3 direction, vec3 sun) {
-    float cosine = dot(direction, sun);
-    float t = around.sunward;
-    float k = 0.75 * (1.0 - MEAN_COSINE);
-    float diffused = (k * around.leeward + 0.5) / (k * (around.leeward + t) + 1.0)
-                   * (1.0 - 0.6 * exp(-0.4 * t)) * (1.0 - exp(-k * (t + around.leeward)));
-    float lit = exp(-t) * droplet_phase(cosine, 1.0)
-              + 1.2 * (exp(-0.3 * t) - exp(-t)) * droplet_phase(cosine, 0.7) + 0.3 * diffused;
-    float up = (k * around.below + 0.5) / (k * (around.above + around.below) + 1.0);
-    return vec3(lit, up, 1.0 - up);
+    mat4 x = descriptors(around, direction, sun);
+    vec4 terms = exp(FITTED[0] * x[0] + FITTED[1] * x[1] + FITTED[2] * x[2] + FITTED[3] * x[3]);
+    // Under a still thicker deck, light falls off as 1 / depth, as in two-stream theory.
+    float burial = layer.extinction_per_m * (layer.thickness - around.height) * layer.filled_share;
+    float deep = 1.0 / max(square(square(layer.coverage)) * burial / DEEPEST_FITTED, 1.0);
+    // Droplets absorb nothing, so every path ends in either the sky or the ground.
+    float from_sky = deep * terms.w / (1.0 + terms.w);
+    float diffused = deep * (terms.x + terms.y + terms.z);
+    return vec3(low_orders(around, dot(direction, sun)) + diffused, from_sky, 1.0 - from_sky);
+}
+
+// Each call draws another jitter from `noise`.
+Surroundings around_parcel(CloudRay ray, Parcel parcel, vec3 sun, inout float noise) {
+    noise = fract(noise + GOLDEN_RATIO);
+    return surroundings_of(ray.direction, parcel.place.z, sun, parcel.opacity,
+                           sampling.jitter * (noise - 0.5));
 }
 
 #endif

@@ -10,16 +10,17 @@ layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
 
 void main() {
     Sight sight = open_sight();
+    if (next_occupied(-1.0).x == FAR_AWAY) {
+        store_sight(sight);
+        return;
+    }
     // Lavapipe crashes on a block that is first read inside a loop and then again after it.
     vec3 sun = sky.sun;
     float noise = blue_noise(sight.pixel, view.index);
     CloudRay ray = cloud_ray(sight.direction, sampling.jitter * noise, sight.surfaces);
     for (Parcel parcel = next_parcel(ray); parcel.opacity > 0.0; parcel = next_parcel(ray)) {
-        noise = fract(noise + 0.381966);
-        vec3 position = sight.direction * parcel.place.z;
-        Surroundings around = surroundings_of(position, sun, parcel.opacity,
-                                              sampling.jitter * (noise - 0.5));
-        Illumination light = illumination_at(position);
+        Surroundings around = around_parcel(ray, parcel, sun, noise);
+        Illumination light = illumination_at(sight.direction * parcel.place.z);
         vec3 radiance = mat3(light.sun, light.above, light.below)
                       * cloud_response(around, sight.direction, sun);
         vec2 shares = (ray.transmittance + parcel.opacity - exp(-ray.surface_depths))

@@ -55,6 +55,8 @@ void main() {
     float cells = worley(uvw, 5);
     float billows = 0.58 * cells + 0.28 * worley(uvw, 11) + 0.14 * worley(uvw, 23);
     float shape = 1.05 * (billows - MEAN_WORLEY) + 0.1 * swirl.z;
+    // Flatter domes leave fewer islands floating off a cloud, and keep the shape bounded.
+    shape = shape > 0.0 ? 0.24 * tanh(shape / 0.24) : shape;
     texels.at[(texel.z * side + texel.y) * side + texel.x] =
         packUnorm4x8(vec4(0.6 + shape, 0.5 + 0.7 * swirl.xy, 0.6 + 0.85 * (cells - MEAN_WORLEY)));
 }

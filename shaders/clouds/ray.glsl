@@ -6,6 +6,7 @@
 #include "clouds/field.glsl"
 #include "clouds/segments.glsl"
 
+const float HIDDEN = 0.5;  // the transmittance behind which steps double
 const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
 
 struct CloudRay {
@@ -14,7 +15,7 @@ struct CloudRay {
     float last_index;
     float run_end;     // of the occupied segments that the ray is in
     float distance;    // of the last sample
-    float edge_depth;  // there
+    float inside_m;    // there
     vec2 piece;        // the start and end of the cloud found, and not yet in a parcel
     float piece_depth;
     float transmittance;
@@ -50,20 +51,21 @@ void take_step(inout CloudRay ray) {
     float step_m = step_length_m(distance);
     float blur_m = footprint_m(distance);
     float gap_m;
-    CloudPoint point = cloud_at(ray.direction * distance, blur_m, step_m, gap_m);
-    float depth = edge_depth(point, blur_m);
-    if (ray.distance < distance && max(depth, ray.edge_depth) > 0.0) {
-        ray.piece_depth = full_extinction_per_m(point) * mean_density(ray.edge_depth, depth)
-                        * (distance - ray.distance);
-        float surface = mix(ray.distance, distance, ray.edge_depth / (ray.edge_depth - depth));
-        ray.piece = vec2(ray.edge_depth < 0.0 ? surface : ray.distance,
-                         depth < 0.0 ? surface : distance);
+    CloudPoint point = cloud_at(ray.direction * distance, blur_m, OCTAVES, step_m, gap_m);
+    vec2 ends = edge_depths(point, vec2(ray.inside_m, point.inside_m), blur_m);
+    if (ray.distance < distance && max(ends.x, ends.y) > 0.0) {
+        ray.piece_depth = full_extinction_per_m(point) * mean_density(ends) * (distance - ray.distance);
+        float surface = mix(ray.distance, distance, ends.x / (ends.x - ends.y));
+        ray.piece = vec2(ends.x < 0.0 ? surface : ray.distance, ends.y < 0.0 ? surface : distance);
         vec2 before = (ray.surfaces - ray.piece.x) / max(ray.piece.y - ray.piece.x, 1e-3);
         ray.surface_depths += ray.piece_depth * clamp(before, 0.0, 1.0);
     }
     ray.distance = distance;
-    ray.edge_depth = depth;
-    ray.index += max(floor(STRIDE * gap_m / step_m), 1.0);
+    ray.inside_m = point.inside_m;
+    // Strides cross clear air, and also cloud that is even throughout or mostly hidden.
+    float even_m = point.inside_m - RAGGED_EDGE_M - layer.octaves[1].reach_m;
+    float fewest = ray.transmittance < HIDDEN && ends.y > 0.0 ? 2.0 : 1.0;
+    ray.index += max(floor(STRIDE * max(gap_m, even_m) / step_m), fewest);
 }
 
 // False once the ray has left the layer.

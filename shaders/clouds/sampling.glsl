@@ -7,6 +7,7 @@
 const int BLOCK_PX = 8;        // the side of a pixel of the low-resolution passes
 const int SEGMENT_WORDS = 4;   // a block has a bit for each segment of its span of the layer
 const int SEGMENTS = 32 * SEGMENT_WORDS;
+const float GOLDEN_RATIO = 0.618034;
 const float STRIDE = 0.55;     // of the estimated gap, which is no true distance
 
 UNIFORMS(Sampling) {
@@ -39,7 +40,6 @@ int block_number(ivec2 block) {
 
 // In [0, 1), and the same in every frame. Each `draw` gives other values.
 float blue_noise(ivec2 pixel, uint draw) {
-    const float GOLDEN_RATIO = 0.618034;
     ivec2 texel = pixel & (texture_size(region.blue_noise) - 1);
     return fract(fetch(region.blue_noise, texel, 0).x + GOLDEN_RATIO * draw);
 }
@@ -58,9 +58,12 @@ float step_length_m(float distance) {
     return sampling.first_step_m + distance * sampling.step_growth;
 }
 
-// The size of the smallest detail that is worth sampling at a distance.
+// The size of the smallest detail that is worth sampling at a distance: a pixel, unless the steps
+// are too long to find it.
 float footprint_m(float distance) {
-    return sampling.detail_px * distance / eye.focal_px;
+    const float FINEST_PER_STEP = 0.16;
+    float pixel_m = distance / eye.focal_px;
+    return sampling.detail_px * max(pixel_m, FINEST_PER_STEP * distance * sampling.step_growth);
 }
 
 #endif

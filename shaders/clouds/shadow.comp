@@ -47,10 +47,11 @@ void main() {
     float texel_m = bounds.side_m / texture_size(result).x;
     vec2 at_base = bounds.corner + (texel + 0.5) * texel_m;
     float level_m = layer.thickness / SHADOW_LEVELS;
+    float blur_m = min(texel_m, 150.0);
     float depth = 0.0;
     for (int level = int(SHADOW_LEVELS) - 1; level >= 0; level--) {
         if (depth < OPAQUE_DEPTH) {
-            depth += beam_depth(at_base, (level + 1) * level_m, level * level_m, min(texel_m, 150.0));
+            depth += beam_depth(at_base, (level + 1) * level_m, level * level_m, blur_m);
         }
         store(result, ivec3(texel, first_shadow_slice(layer.index, map) + level),
               vec4(exp(-depth * (1.0 - FORWARD_SCATTERED))));

@@ -20,9 +20,9 @@ vec4 sheet_noise(vec2 offset, int index, vec2 bend, float blur_m) {
 // Ice falls from small heads, and the wind draws it out into curved fibres.
 float cirrus_density(vec2 offset, vec4 weather, float excess, float blur_m) {
     float patch_m = 1.0 / layer.octaves[0].tiles_per_m;
-    vec2 bend = patch_m * vec2(0.02 * weather.w, 0.1 * weather.z + 0.03 * weather.w);
+    vec2 bend = patch_m * vec2(0.03 * weather.w, 0.5 * weather.z + 0.1 * weather.w);
     vec4 tufts = sheet_noise(offset, 0, bend, blur_m);
-    bend += 0.035 * patch_m * tufts.yz;
+    bend += 0.07 * patch_m * tufts.yz;
     vec4 strands = sheet_noise(offset, 1, bend, blur_m);
     vec4 fibres = sheet_noise(offset, 2, bend + 0.004 * patch_m * strands.zy, blur_m);
     float veil = max(excess + 0.5 + 2.2 * tufts.y + 1.2 * strands.y, 0.0);
@@ -35,13 +35,13 @@ float flat_density(vec2 offset, float excess, float blur_m) {
         vec4 noise = sheet_noise(offset, i, vec2(0.0), blur_m);
         inside_m += layer.octaves[i].depth_m * (0.6 * noise.x + noise.y);
     }
-    return square(saturate(inside_m / (2.0 * layer.depth_m + blur_m)));
+    return pow(saturate((inside_m + 0.2 * layer.depth_m) / (2.5 * layer.depth_m + blur_m)), 3.0);
 }
 
 // The optical depth straight through the sheet.
 float sheet_depth(vec2 offset, float blur_m) {
     vec4 weather = weather_at(offset);
-    float excess = dot(weather.xy, layer.season) - layer.threshold;
+    float excess = excess_of(weather);
     float density = SHEET == CIRRUS_SHEET ? cirrus_density(offset, weather, excess, blur_m)
                                           : flat_density(offset, excess, blur_m);
     return density * layer.extinction_per_m * layer.thickness;

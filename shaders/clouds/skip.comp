@@ -12,6 +12,8 @@ UNIFORMS(Parameters) {
     uint search;  // 0 leaves every segment to the full pass
 };
 
+const int SEARCHED_OCTAVES = 2;  // the finer ones are smaller than most blocks
+
 // Whether the land hides the layer from this block and from all that blur its pixels.
 bool hidden(ivec2 block, vec3 direction) {
     const float NEIGHBOURHOOD_PX = 2.5 * BLOCK_PX;
@@ -32,7 +34,7 @@ uint occupied_segments(vec3 direction, float angle, float first_step, float step
         float step_m = step_length_m(distance);
         float margin_m = (distance * angle + step_m) / STRIDE;
         float gap_m;
-        cloud_at(direction * distance, footprint_m(distance), margin_m, gap_m);
+        cloud_at(direction * distance, footprint_m(distance), SEARCHED_OCTAVES, margin_m, gap_m);
         float stride_m = max(STRIDE * (gap_m - margin_m), 0.0) + 2.0 * step_m;
         float next = (step_at_distance(distance + stride_m) - first_step) / steps_per_segment;
         if (gap_m <= margin_m) {

@@ -7,62 +7,73 @@
 
 const float SUN_REACH_M = 7000.0;  // cloud beyond it casts no shadow on its own layer
 const float DARKEST_DEPTH = 400.0;
-const float SPACING_PER_STEP = 0.3;
+const float SPACING_PER_DISTANCE = 0.15;  // the detail that a sample toward the sun leaves out
+const float JITTERED_M = 300.0;  // farther samples would make more noise than the blur can hide
+const vec2 CONE_WIDTH_M = vec2(40.0, 0.4);  // at its tip, and for each metre along it
+const float NEAR_PROBE_M = 150.0;
+const float FAR_PROBE_M = 300.0;
 
-// Optical depths.
 struct Surroundings {
-    float sunward;
-    float near_sunward;  // the part of that within a diffusion length or so
-    float leeward;       // away from the sun
-    float above;
-    float below;
+    float sun_depth;   // optical depth toward the sun
+    float cone_depth;  // the same over a cone, which also feels the cloud beside the sunbeam
+    float extinction_per_m;
+    float height;
+    float beyond_m;    // how deep inside the cloud a point farther along the ray lies
+    vec4 probes_m;     // likewise points above, below, toward the sun and away from the sun
 };
 
 // Steps lengthen toward the sun, and begin longer for a point that is far away or hides little.
-vec2 depths_to_sun(vec3 position, vec3 sun, float opacity, float jitter) {
-    const float NEAR_M = 350.0;
-    float blur_m = footprint_m(length(position));
-    float thinness = sqrt(max(sampling.parcel_opacity / opacity, 1.0));
-    float reach_m = mix(sampling.first_sun_step_m,
-                        (sampling.first_sun_step_m + blur_m) * min(thinness, 8.0),
-                        sampling.sun_thrift);
-    float edge = edge_depth(cloud_at(position, blur_m), blur_m);
+float first_sun_step_m(float blur_m, float opacity) {
+    float thinness = min(sqrt(max(sampling.parcel_opacity / opacity, 1.0)), 8.0);
+    float thrifty_m = (sampling.first_sun_step_m + blur_m) * thinness;
+    return mix(sampling.first_sun_step_m, thrifty_m, sampling.sun_thrift);
+}
+
+vec2 depths_to_sun(CloudPoint last, vec3 position, vec3 sun, float reach_m, float blur_m,
+                   float jitter) {
     vec2 depths = vec2(0.0);
     float start_m = 0.0;
     while (start_m < SUN_REACH_M && depths.x < DARKEST_DEPTH) {
-        // Far samples are too sparse to jitter: their noise would be more than the blur can hide.
-        float end_m = reach_m * (1.0 + 0.5 * jitter * ramp(NEAR_M, 0.0, reach_m));
-        float step_m = end_m - start_m;
-        float spacing_m = max(blur_m, SPACING_PER_STEP * step_m);
-        CloudPoint point = cloud_at(position + sun * end_m, spacing_m);
-        float next_edge = edge_depth(point, blur_m);
-        float depth = full_extinction_per_m(point) * mean_density(edge, next_edge) * step_m;
-        depths += depth * vec2(ramp(SUN_REACH_M, 0.4 * SUN_REACH_M, start_m),
-                               saturate((NEAR_M - start_m) / step_m));
+        float end_m = reach_m * (1.0 + 0.5 * jitter * ramp(JITTERED_M, 0.0, reach_m));
+        CloudPoint point = cloud_at(position + sun * end_m,
+                                    max(blur_m, SPACING_PER_DISTANCE * end_m));
+        vec2 inside_m = vec2(last.inside_m, point.inside_m);
+        float cone_m = dot(CONE_WIDTH_M, vec2(1.0, 0.5 * (start_m + end_m)));
+        float full = 0.5 * (full_extinction_per_m(last) + full_extinction_per_m(point))
+                   * (end_m - start_m) * ramp(SUN_REACH_M, 0.4 * SUN_REACH_M, start_m);
+        depths += full * vec2(mean_density(edge_depths(point, inside_m, blur_m)),
+                              mean_density(HALF_DENSITY_DEPTH + inside_m / cone_m));
         if (point.place.z > layer.thickness || point.place.z < 0.0) {
             break;
         }
-        edge = next_edge;
+        last = point;
         start_m = end_m;
         reach_m *= sampling.sun_step_growth;
     }
     return depths;
 }
 
-// A guess from one point along the way: the deeper that lies, the farther the cloud goes on.
-float rough_depth(vec3 position, vec3 direction, float probe_m) {
-    CloudPoint point = cloud_outline(position + direction * probe_m);
-    add_lobes(point);
-    float length_m = point.inside_m > 0.0 ? probe_m + point.inside_m
-                                          : probe_m * probe_m / (probe_m - 2.0 * point.inside_m);
-    return full_extinction_per_m(point) * length_m;
+float inside_outline_m(vec3 position) {
+    CloudPoint point = cloud_outline(position);
+    cut_base(point, 0.0);
+    return point.inside_m;
 }
 
-Surroundings surroundings_of(vec3 position, vec3 sun, float opacity, float jitter) {
-    const float PROBE_M = 170.0;
-    vec2 sunward = depths_to_sun(position, sun, opacity, jitter);
-    return Surroundings(sunward.x, sunward.y, rough_depth(position, -sun, PROBE_M),
-                        rough_depth(position, UP, PROBE_M), rough_depth(position, -UP, PROBE_M));
+Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opacity,
+                             float jitter) {
+    vec3 position = direction * distance;
+    float blur_m = footprint_m(distance);
+    CloudPoint here = cloud_at(position, blur_m);
+    vec2 depths = depths_to_sun(here, position, sun, first_sun_step_m(blur_m, opacity), blur_m,
+                                jitter);
+    CloudPoint beyond = cloud_outline(position + NEAR_PROBE_M * direction);
+    add_lobes(beyond);
+    vec4 probes_m = vec4(inside_outline_m(position + FAR_PROBE_M * UP),
+                         inside_outline_m(position - NEAR_PROBE_M * UP),
+                         inside_outline_m(position + FAR_PROBE_M * sun),
+                         inside_outline_m(position - FAR_PROBE_M * sun));
+    return Surroundings(depths.x, depths.y, full_extinction_per_m(here), here.place.z,
+                        beyond.inside_m + blur_m, probes_m);
 }
 
 #endif

@@ -12,8 +12,9 @@ const float TRACE_STRIDE = 0.5;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
 const float GRADIENT_TEXELS = 2.0;   // wide enough to pass over the noise's facets
 const vec2 BAND_COSINES = vec2(-0.15, 0.35);
-const vec3 BAND_SUN = vec3(0.07, 0.17, 0.36);  // shade, half light, full light
-const float AMBIENT_GAIN = 2.6;
+const vec3 BAND_SUN = vec3(0.035, 0.15, 0.42);  // shade, half light, full light
+const float AMBIENT_GAIN = 3.2;
+const float UNDERSIDE = 0.72;  // of the ambient light
 
 // Plain round cells on the outline, over a rounded base.
 float toon_inside_m(vec3 position) {
@@ -24,7 +25,7 @@ float toon_inside_m(vec3 position) {
     }
     float inside_m = point.inside_m;
     [[unroll]] for (int i = 0; i < 2; i++) {
-        inside_m += (0.55 - 0.1 * i) * layer.octaves[i].depth_m * octave_at(point, i).w;
+        inside_m += (0.75 - 0.3 * i) * layer.octaves[i].depth_m * octave_at(point, i).w;
     }
     float above_base = point.place.z - layer.profile.base_relief;
     float rounding_m = ROUNDING * layer.depth_m;
@@ -52,7 +53,7 @@ vec3 toon_radiance(vec3 position, float pixel_m) {
                           vec2(dot(normal, sky.sun)));
     Illumination light = illumination_at(position);
     return light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y)
-         + AMBIENT_GAIN * light.above;
+         + AMBIENT_GAIN * light.above * mix(UNDERSIDE, 1.0, smoothstep(-softness, softness, normal.z + 0.8));
 }
 
 // Goes on from `distance` to the next surface that the ray enters or passes within a pixel of.

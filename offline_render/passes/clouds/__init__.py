@@ -58,10 +58,11 @@ class Clouds:
         return {**clouds, "drawn": drawn}
 
     def march(self, canvas: Canvas, media: Block) -> Block | None:
-        """The `cloud_image` block: the clouds in front of what the canvas holds."""
+        """The `cloud_images` block: the clouds in front of what the canvas holds."""
         if not self._sections:
             return None
-        image = CloudImage(self._gpu, canvas, self._sampling, self._noises.blue)
+        sampling = self._sampling.at_focal_length(media["eye"]["focal_px"])
+        image = CloudImage(self._gpu, canvas, sampling, self._noises.blue)
         for layer, arguments in media["clouds"]["drawn"]:
             if "SHEET" in arguments:
                 image.add_surface("clouds/sheet", {**media, **arguments})
@@ -69,8 +70,7 @@ class Clouds:
                 image.add_surface("clouds/toon", {**media, **arguments})
             else:
                 image.add_volume({**media, **arguments})
-        images = image.images
-        return {**images, "light": images["farthest"], "distance": images["distances"]}
+        return image.images
 
     def _arguments(self, layers: list[Layer], index: int) -> Block:
         """What a kernel needs to evaluate one of the layers."""
@@ -80,7 +80,7 @@ class Clouds:
             return {"layer": block, "SHEET": _CIRRUS_SHEET}
         if layer.section.style == "flat":
             return {"layer": block, "SHEET": _FLAT_SHEET}
-        return {"layer": block}
+        return {"layer": block, "ANVILS": layer.section.kind == "cumulonimbus"}
 
     def _layers(self, moment: Moment) -> list[Layer]:
         """From the lowest up."""

@@ -61,6 +61,7 @@ class CloudImage:
             (columns, rows, _SEGMENT_WORDS),
             eye=arguments["eye"],
             layer=arguments["layer"],
+            ANVILS=arguments["ANVILS"],
             sampling=self._sampling,
             region=self._region,
             farthest=self._farthest,

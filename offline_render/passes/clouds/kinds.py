@@ -11,7 +11,6 @@ class Profile:
 
     tower: float
     narrowing: tuple[float, float]
-    anvil: float
     raggedness: float
     base_relief: float
 
@@ -26,32 +25,34 @@ class Form:
     octaves: tuple[tuple[float, float], ...]  # the side of a tile, and the depth of its billows
     filled_share: float  # of the layer's thickness, in a mean cloud
     stretch: float = 1.0  # along the wind
+    anvil_m: float = 0.0
 
 
 FORMS: dict[Kind, Form] = {
     "cumulus": Form(
-        Profile(2.0, (0.7, 0.6), 0.0, 0.0, 70.0),
-        weather_tile_m=130e3,
-        depth_m=400.0,
-        octaves=((4300, 850), (1070, 330), (263, 90), (61, 20)),
+        Profile(2.0, (0.55, 0.95), 0.0, 70.0),
+        weather_tile_m=160e3,
+        depth_m=520.0,
+        octaves=((4300, 950), (1070, 320), (263, 105), (67, 32)),
         filled_share=0.3,
     ),
     "stratus": Form(
-        Profile(3.2, (0.3, 0.9), 0.0, 0.45, 110.0),
+        Profile(3.2, (0.3, 0.9), 0.45, 110.0),
         weather_tile_m=170e3,
         depth_m=170.0,
         octaves=((3100, 330), (730, 130), (173, 42), (43, 10)),
         filled_share=0.45,
     ),
     "cumulonimbus": Form(
-        Profile(1.5, (1.3, -0.3), 0.8, 0.0, 160.0),
-        weather_tile_m=900e3,
-        depth_m=2600.0,
+        Profile(1.0, (1.6, -0.8), 0.0, 160.0),
+        weather_tile_m=1100e3,
+        depth_m=3200.0,
         octaves=((13_000, 3000), (2900, 800), (670, 190), (157, 45)),
         filled_share=0.4,
+        anvil_m=8000.0,
     ),
     "cirrus": Form(
-        Profile(1.0, (1.0, 0.0), 0.0, 1.0, 0.0),
+        Profile(1.0, (1.0, 0.0), 1.0, 0.0),
         weather_tile_m=330e3,
         depth_m=400.0,
         octaves=((21_000, 800), (4700, 230), (1130, 62), (270, 14)),

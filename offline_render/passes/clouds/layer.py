@@ -15,7 +15,7 @@ from offline_render.scene.sections.clouds import Clouds
 _WIND_ALOFT = 2.5  # times the wind at the ground
 _UPDRAUGHT_M_PER_S = (1.2, 1.9, 2.3, 2.5)  # of each octave: small billows roll over large ones
 _SEASON_S = 5400.0  # after a quarter of it, the clouds are wholly new
-_HIGHEST_BILLOW = 0.3  # above the mean; nearly all of the noise is lower
+_HIGHEST_BILLOW = 0.22  # see shaders/clouds/field.glsl
 _DIFFUSION = 0.75 * (1 - 0.734)  # of two-stream theory; see MEAN_COSINE in clouds/phase.glsl
 _SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
 
@@ -100,11 +100,13 @@ class Layer:
             "threshold": NormalDist().inv_cdf(min(max(1 - self.coverage, 1e-5), 1 - 1e-12)),
             "depth_m": form.depth_m * size,
             "profile": form.profile,
+            "anvil_m": heading * form.anvil_m * size,
             "octaves": octaves,
             "base": self.base,
             "thickness": self.thickness,
             "extinction_per_m": self.extinction_per_m,
             "coverage": self.coverage,
+            "filled_share": form.filled_share,
         }
 
 

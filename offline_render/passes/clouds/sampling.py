@@ -1,8 +1,11 @@
 """How finely clouds are sampled at each quality. benchmarks/clouds_sampling.py weighs each knob."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from offline_render.scene import Quality
+
+_NORMAL_FOCAL_PX = 1600.0
+_FINEST = 0.25
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,15 @@ class Sampling:
     detail_px: float = 1.0  # octaves of noise fade as their billows shrink to a few of these
     skip_empty: bool = True  # by the low-resolution pass
 
+    def at_focal_length(self, focal_px: float) -> "Sampling":
+        """With shorter steps for a long lens or a large image, which show finer detail."""
+        finer = min(max(_NORMAL_FOCAL_PX / focal_px, _FINEST), 1)
+        return replace(self, step_growth=self.step_growth * finer)
+
 
 SAMPLING: dict[Quality, Sampling] = {
-    "draft": Sampling(24, 0.012, 0.5, 40, 4.0, 1, 96, 400, opaque=0.03),
-    "standard": Sampling(5, 0.0035, 0.25, 10, 2.2, 1, 384, 150),
+    "draft": Sampling(40, 0.014, 0.5, 90, 3.5, 1, 96, 500, opaque=0.04, jitter=0.5, detail_px=1.4),
+    "standard": Sampling(8, 0.0036, 0.334, 18, 2.2, 1, 384, 150),
     "high": Sampling(3, 0.002, 0.125, 8, 1.7, 1, 512, 100),
     "ultra": Sampling(2, 0.001, 0.0625, 5, 1.4, 0, 768, 60, opaque=0.003),
 }

@@ -41,7 +41,7 @@ class Clouds(Section):
     thickness: Annotated[ScalarCurve, Animated(number(ge=10, le=15_000))] = key(
         1600, "Distance from the underside to the highest tops.", "m"
     )
-    density: AnimatedShare = key(0.06, "Extinction inside a cloud.", "1/m")
+    density: AnimatedShare = key(0.1, "Extinction inside a cloud.", "1/m")
     size: Number = key(1, "Multiplies the width of the clouds and their billows.", ge=0.1, le=10)
     offset: Annotated[tuple[_Shift, _Shift], listing("east", "north")] = key(
         [0, 0], "Moves the layer, to place a cloud or its shadow.", "m"

@@ -1,0 +1,38 @@
+#version 460
+// Reads a cloud layer; writes, for the first parcels of each pixel's ray, their opacity, their
+// low orders of scattering and the descriptors that the fitted model takes.
+#include "lib/kernel.glsl"
+#include "clouds/light.glsl"
+
+layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
+
+const int PARCELS = 8;
+
+struct Record {
+    float opacity;
+    float low_orders;
+    mat4 descriptors;
+};
+BUFFER(Records, Record);
+
+UNIFORMS(Parameters) {
+    vec3 sun;
+    Records result;
+};
+
+void main() {
+    ivec2 pixel = region_pixel();
+    vec3 direction = direction_through(pixel + 0.5);
+    float noise = blue_noise(pixel, 0u);
+    CloudRay ray = cloud_ray(direction, noise, vec2(0.0));
+    for (int i = 0; i < PARCELS; i++) {
+        Parcel parcel = next_parcel(ray);
+        Record record = Record(0.0, 0.0, mat4(0.0));
+        if (parcel.opacity > 0.0) {
+            Surroundings around = around_parcel(ray, parcel, sun, noise);
+            record = Record(parcel.opacity, low_orders(around, dot(direction, sun)),
+                            descriptors(around, direction, sun));
+        }
+        result.at[(pixel.y * region.size.x + pixel.x) * PARCELS + i] = record;
+    }
+}
