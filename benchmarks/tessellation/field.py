@@ -49,7 +49,7 @@ class Field:
         sight = [0, 1, EYE_HEIGHT_M - math.tan(math.radians(PITCH_DEGREES))]
         camera = {"position": [0, 0, EYE_HEIGHT_M], "look_at": sight, "fov": FOV_DEGREES}
         scene = Scene.model_validate({"camera": camera, "output": {"size": list(size)}})
-        moment = Moment.of(scene, Fraction(0), lambda _x, _y: 0.0)
+        moment = Moment.of(scene, Fraction(0), lambda *_: 0.0)
         self.view = replace(next(moment.eye.views("standard", size)), samples=SAMPLES)
         (stand,) = stands_of(gpu, layer, 0, None)
         self.stand = stand.at(moment, DETAIL)
