@@ -1,7 +1,7 @@
 """The distances at which blades are thinned. See shaders/grass/thinning.glsl."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,13 @@ class Detail:
     sparse_height_px: float = 6.0  # blades shorter than this thin faster
     last_height_px: float = 2.0  # and at this the ground's material has taken over
     culling: bool = True
+
+    def unthinned(self) -> "Detail":
+        """The same with every blade drawn whole, as far out as the limits above allow."""
+        tiny = 1e-3
+        return replace(
+            self, width_px=tiny, sparse_height_px=tiny, last_height_px=tiny, hidden_depth=1 / tiny
+        )
 
 
 DETAILS: dict[Quality, Detail] = {
