@@ -14,10 +14,18 @@ UNIFORMS(Parameters) {
 };
 
 // The differences at which a tap's weight has fallen to 1 / e.
-const float LUMINANCE_SHARE = 0.1;
-const float TRANSMITTANCE = 0.12;
-const float DISTANCE_SHARE = 0.15;
+const float LUMINANCE_SHARE = 0.22;
+const float TRANSMITTANCE = 0.45;
+const float DISTANCE_SHARE = 0.3;
 const float CENTRE_WEIGHT = 1.5;
+
+float brightness_of(vec4 cloud) {
+    return luminance(cloud.rgb) / max(1.0 - cloud.a, 1e-3);
+}
+
+float contrast(float one, float other) {
+    return 2.0 * (one - other) / max(one + other, 1e-9);
+}
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
@@ -27,22 +35,23 @@ void main() {
         return;
     }
     float distance = fetch(extent, texel, 0).z;
-    float brightness = luminance(centre.rgb);
-    // What shows through the cloud is about as bright as the cloud, and hides its noise too.
-    vec3 tolerance = vec3(LUMINANCE_SHARE * brightness / (1.0 - centre.a), TRANSMITTANCE,
-                          DISTANCE_SHARE * distance) + 1e-9;
+    float brightness = brightness_of(centre);
     ivec2 offset = ivec2(radius_px, blue_noise(region_pixel().yx, radius_px) * (radius_px + 1));
     vec4 sum = CENTRE_WEIGHT * centre;
     float total = CENTRE_WEIGHT;
     [[unroll]] for (int i = 0; i < 4; i++) {
         ivec2 other = clamp(texel + offset, ivec2(0), region.size - 1);
         vec4 tap = fetch(source, other, 0);
-        vec3 difference = vec3(luminance(tap.rgb) - brightness, tap.a - centre.a,
-                               (fetch(extent, other, 0).z - distance) * (1.0 - tap.a)) / tolerance;
+        float tap_distance = fetch(extent, other, 0).z;
+        // Brightness and distance matter only as far as both pixels hold cloud.
+        float both = 1.0 - max(tap.a, centre.a);
+        vec3 difference = vec3(both * contrast(brightness_of(tap), brightness) / LUMINANCE_SHARE,
+                               both * contrast(tap_distance, distance) / DISTANCE_SHARE,
+                               (tap.a - centre.a) / TRANSMITTANCE);
         float weight = exp(-dot(difference, difference));
         sum += weight * tap;
         total += weight;
         offset = ivec2(-offset.y, offset.x);
     }
-    store(result, texel, vec4(sum.rgb / total, centre.a == 0.0 ? 0.0 : sum.a / total));
+    store(result, texel, vec4(sum.rgb / total, sum.a / total));
 }

@@ -16,10 +16,10 @@ const float RAGGED_EDGE_M = 70.0;
 const float HALF_DENSITY_DEPTH = 0.7;  // through an edge
 const float SWIRL = 0.16;           // of a tile: how far one octave bends the next
 const float BASE_STEEPNESS = 1.6;   // flattens the billows of the underside
-const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.8, 0.45};  // of the billows on a rising top
+const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.8, 0.35};  // of the billows on a rising top
 const float LEAST_WATER = 0.35;
 // An octave fades out between these numbers of samples to a tile.
-const vec2 OCTAVE_FADE = vec2(20.0, 7.0);
+const vec2 OCTAVE_FADE = vec2(24.0, 8.0);
 
 struct CloudPoint {
     vec3 place;      // level offset from the camera, and height above the layer's base

@@ -5,6 +5,9 @@
 #include "clouds/layer.glsl"
 #include "clouds/shadow.glsl"
 #include "sky/daylight.glsl"
+#include "terrain/shadow.glsl"
+
+layout(constant_id = 3) const bool PEAKS = false;  // whether any land stands above the base
 
 // The air under a cloud is lit too, and sends up this share of what the sky sends down.
 const float HAZE_FROM_BELOW = 0.3;
@@ -25,6 +28,9 @@ Illumination illumination_at(vec3 position) {
     vec3 below = daylight * layer.beneath.y
                + (daylight * LAND_FROM_ABOVE + clear_sky * HAZE_FROM_BELOW) * layer.beneath.x;
     sun *= visibility_past_layers(layer.index + 1u, position.xy, altitude, sky.sun);
+    if (PEAKS) {
+        sun *= land_sun_visibility(position.xy, altitude, false);
+    }
     return Illumination(sun, above / PI, below / PI);
 }
 

@@ -7,11 +7,13 @@
 #include "clouds/segments.glsl"
 
 const float HIDDEN = 0.5;  // the transmittance behind which steps double
+const float MOST_STEPS_BACK = 16.0;
 const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
 
 struct CloudRay {
     vec3 direction;
     float index;       // of the next sample; all of a ray's have the same fraction
+    float stride;      // the steps through clear air that led to it
     float last_index;
     float run_end;     // of the occupied segments that the ray is in
     float distance;    // of the last sample
@@ -32,7 +34,7 @@ CloudRay cloud_ray(vec3 direction, float jitter, vec2 surfaces) {
     vec2 span = span_in_layer(direction);
     vec2 steps = span.x < span.y ? vec2(step_at_distance(span.x), step_at_distance(span.y) + 1.0)
                                  : vec2(0.0, -1.0);
-    return CloudRay(direction, floor(steps.x - jitter) + jitter, steps.y, -2.0,
+    return CloudRay(direction, floor(steps.x - jitter) + jitter, 0.0, steps.y, -2.0,
                     FAR_AWAY, 0.0, vec2(0.0), 0.0, 1.0, surfaces, vec2(0.0));
 }
 
@@ -41,6 +43,7 @@ void skip_to(inout CloudRay ray, float index) {
     float steps = floor(index - ray.index);
     if (steps > 0.0) {
         ray.index += steps;
+        ray.stride = min(steps, MOST_STEPS_BACK);
         ray.distance = FAR_AWAY;
     }
 }
@@ -53,6 +56,13 @@ void take_step(inout CloudRay ray) {
     float gap_m;
     CloudPoint point = cloud_at(ray.direction * distance, blur_m, OCTAVES, step_m, gap_m);
     vec2 ends = edge_depths(point, vec2(ray.inside_m, point.inside_m), blur_m);
+    if (ends.y > 0.0 && ray.stride > 1.0) {
+        // The estimate was wrong, and the stride has ended in cloud: take half of it back.
+        float back = floor(0.5 * ray.stride);
+        ray.index -= back;
+        ray.stride -= back;
+        return;
+    }
     if (ray.distance < distance && max(ends.x, ends.y) > 0.0) {
         ray.piece_depth = full_extinction_per_m(point) * mean_density(ends) * (distance - ray.distance);
         float surface = mix(ray.distance, distance, ends.x / (ends.x - ends.y));
@@ -65,7 +75,9 @@ void take_step(inout CloudRay ray) {
     // Strides cross clear air, and also cloud that is even throughout or mostly hidden.
     float even_m = point.inside_m - RAGGED_EDGE_M - layer.octaves[1].reach_m;
     float fewest = ray.transmittance < HIDDEN && ends.y > 0.0 ? 2.0 : 1.0;
-    ray.index += max(floor(STRIDE * max(gap_m, even_m) / step_m), fewest);
+    float steps = max(floor(STRIDE * max(gap_m, even_m) / step_m), fewest);
+    ray.index += steps;
+    ray.stride = ends.y > 0.0 ? 0.0 : steps;
 }
 
 // False once the ray has left the layer.

@@ -9,30 +9,33 @@ const uint CIRRUS_SHEET = 1u;
 const uint FLAT_SHEET = 2u;
 layout(constant_id = 1) const uint SHEET = NO_SHEET;
 
-// A slice of one octave, stretched along the wind as the weather is. It fades before it aliases.
-vec4 sheet_noise(vec2 offset, int index, vec2 bend, float blur_m) {
+// A slice of one octave, stretched along the wind as the weather is; a whole number of `repeats`
+// shortens it again. It fades before it aliases.
+vec4 sheet_noise(vec2 offset, int index, vec2 bend, float repeats, float blur_m) {
     Octave octave = layer.octaves[index];
     vec2 stretched = layer.weather_from_world * offset / layer.weather_tiles_per_m;
-    float amount = ramp(1.0 / OCTAVE_FADE.y, 0.5 / OCTAVE_FADE.x, blur_m * octave.tiles_per_m);
-    return amount * billows_at(octave.phase + vec3((stretched + bend) * octave.tiles_per_m, 0.0));
+    vec3 uvw = octave.phase + vec3((stretched + bend) * octave.tiles_per_m, 0.0);
+    uvw.x *= repeats;
+    return billows_at(uvw) * ramp(0.08, 0.015, blur_m * octave.tiles_per_m);
 }
 
 // Ice falls from small heads, and the wind draws it out into curved fibres.
 float cirrus_density(vec2 offset, vec4 weather, float excess, float blur_m) {
     float patch_m = 1.0 / layer.octaves[0].tiles_per_m;
-    vec2 bend = patch_m * vec2(0.03 * weather.w, 0.5 * weather.z + 0.1 * weather.w);
-    vec4 tufts = sheet_noise(offset, 0, bend, blur_m);
-    bend += 0.07 * patch_m * tufts.yz;
-    vec4 strands = sheet_noise(offset, 1, bend, blur_m);
-    vec4 fibres = sheet_noise(offset, 2, bend + 0.004 * patch_m * strands.zy, blur_m);
-    float veil = max(excess + 0.5 + 2.2 * tufts.y + 1.2 * strands.y, 0.0);
-    return 0.5 * veil * veil / (1.0 + veil) * exp(2.2 * strands.z + 1.8 * fibres.y);
+    vec2 bend = patch_m * vec2(0.03 * weather.w, 0.25 * weather.z + 0.05 * weather.w);
+    vec4 tufts = sheet_noise(offset, 0, bend, 2.0, blur_m);
+    bend += 0.03 * patch_m * tufts.yz;
+    vec4 strands = sheet_noise(offset, 1, bend, 1.0, blur_m);
+    vec4 flocks = sheet_noise(offset, 1, 0.5 * bend, 4.0, blur_m);
+    vec4 fibres = sheet_noise(offset, 2, bend + 0.004 * patch_m * flocks.zy, 2.0, blur_m);
+    float veil = max(excess + 0.4 + 2.2 * tufts.y + 0.8 * strands.y + 1.0 * flocks.y, 0.0);
+    return 0.45 * veil * veil / (1.0 + veil) * exp(1.5 * strands.z + 1.2 * (fibres.y + flocks.x));
 }
 
 float flat_density(vec2 offset, float excess, float blur_m) {
     float inside_m = layer.depth_m * excess;
     [[unroll]] for (int i = 0; i < OCTAVES - 1; i++) {
-        vec4 noise = sheet_noise(offset, i, vec2(0.0), blur_m);
+        vec4 noise = sheet_noise(offset, i, vec2(0.0), 1.0, blur_m);
         inside_m += layer.octaves[i].depth_m * (0.6 * noise.x + noise.y);
     }
     return pow(saturate((inside_m + 0.2 * layer.depth_m) / (2.5 * layer.depth_m + blur_m)), 3.0);

@@ -20,7 +20,8 @@ _CIRRUS_SHEET, _FLAT_SHEET = 1, 2  # see shaders/clouds/sheet.glsl
 class Clouds:
     """The clouds of a scene."""
 
-    def __init__(self, gpu: Gpu, scene: Scene) -> None:
+    def __init__(self, gpu: Gpu, scene: Scene, highest_land: float = -1e9) -> None:
+        self._highest_land = highest_land
         self._gpu, self._sections = gpu, scene.clouds
         if not scene.clouds:
             return
@@ -63,13 +64,15 @@ class Clouds:
             return None
         sampling = self._sampling.at_focal_length(media["eye"]["focal_px"])
         image = CloudImage(self._gpu, canvas, sampling, self._noises.blue)
-        for layer, arguments in media["clouds"]["drawn"]:
+        for layer, own in media["clouds"]["drawn"]:
+            arguments = {"land_shadow": None, **media, **own}
+            arguments["PEAKS"] = self._highest_land > layer.base
             if "SHEET" in arguments:
-                image.add_surface("clouds/sheet", {**media, **arguments})
+                image.add_surface("clouds/sheet", arguments)
             elif layer.section.style == "toon":
-                image.add_surface("clouds/toon", {**media, **arguments})
+                image.add_surface("clouds/toon", arguments)
             else:
-                image.add_volume({**media, **arguments})
+                image.add_volume(arguments)
         return image.images
 
     def _arguments(self, layers: list[Layer], index: int) -> Block:

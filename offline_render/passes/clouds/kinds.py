@@ -55,7 +55,7 @@ FORMS: dict[Kind, Form] = {
         Profile(1.0, (1.0, 0.0), 1.0, 0.0),
         weather_tile_m=330e3,
         depth_m=400.0,
-        octaves=((21_000, 800), (4700, 230), (1130, 62), (270, 14)),
+        octaves=((31_000, 800), (7900, 230), (2130, 62), (270, 14)),
         filled_share=0.5,
         stretch=5.0,
     ),
