@@ -31,12 +31,14 @@ int rockfall(Surroundings here, int hard) {
     return times(excess, ROCKFALL);
 }
 
+// The sign is turned last: on an H200, a chain of maxima of negated integers gave other results.
 int steepest_drop(Surroundings here) {
-    ivec2 drops = ivec2(0);
+    ivec2 lowest = ivec2(0);
     [[unroll]] for (int k = 0; k < 8; k++) {
-        drops[k & 1] = max(drops[k & 1], -here.around[k]);
+        lowest[k & 1] = min(lowest[k & 1], here.around[k]);
     }
-    return max(drops.x, times(drops.y, SQRT_2 / 2));
+    int diagonal = int((int64_t(lowest.y) * (SQRT_2 / 2) + ONE - 1) >> 16);  // rounded toward 0
+    return -min(lowest.x, diagonal);
 }
 
 void main() {

@@ -56,6 +56,6 @@ void main() {
             here = east;
         }
     }
-    found.rugged = ruggedness(found.high, vec2(found.steepest, 0.0));
+    found.rugged = ruggedness(found.high, vec2(found.steepest, 0.0), 0.0);
     table.at[node.y * nodes.x + node.x] = found;
 }

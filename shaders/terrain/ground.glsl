@@ -6,10 +6,14 @@
 #include "terrain/relief.glsl"
 #include "terrain/surround.glsl"
 
+vec2 ruggedness(Lie lie) {
+    return ruggedness(lie.height, lie.slope, lie.traits.y);
+}
+
 // Without relief it passes smoothly through every sample of the map. It goes on under the sea.
 float ground_height(vec2 offset) {
     Lie lie = lie_at(offset, 0.0, true);
-    return lie.height + relief_at(offset, ruggedness(lie.height, lie.slope), 0.0).x;
+    return lie.height + relief_at(offset, ruggedness(lie), 0.0).x;
 }
 
 // Of the land or the sea, whichever is higher.
@@ -25,7 +29,7 @@ float rough_ground_height(vec2 offset) {
 // Rise over run to the east and the north, averaged over `footprint_m`.
 vec2 ground_slope(vec2 offset, float footprint_m) {
     Lie lie = lie_at(offset, footprint_m, false);
-    return lie.slope + relief_at(offset, ruggedness(lie.height, lie.slope), footprint_m).yz;
+    return lie.slope + relief_at(offset, ruggedness(lie), footprint_m).yz;
 }
 
 // The share of the sky's light that the land around lets in, beyond what the ground's tilt hides.

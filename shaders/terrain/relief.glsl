@@ -26,13 +26,14 @@ vec4 small_tile_at(Texture2D tile, vec2 offset, float per_m, float footprint_m) 
     return footprint < 0.05 ? sample_tiled(tile, uv, tile_lod(1u, footprint)) : vec4(0.0);
 }
 
-// The root mean square slope that each layer of swells and of crags adds.
-vec2 ruggedness(float height, vec2 slope) {
-    float steepness = length(slope);
+// The root mean square slope that each layer of swells and of crags adds. A crest is level, but
+// as rugged as its flanks, which its `hollow` (see terrain/traits.comp) tells of.
+vec2 ruggedness(float height, vec2 slope, float hollow) {
+    float steepness = max(length(slope), -1.3 * hollow);
     float alpine = smooth_ramp(-100.0, 300.0, height - ground.materials.tree_line);
     float soft = smooth_ramp(-1.0, 3.0, height - ground.materials.sand_line);
     float swells = 0.04 + 0.1 * min(steepness, 0.6);
-    float crags = 0.5 * smooth_ramp(0.55, 1.25, steepness) + 0.09 * alpine;
+    float crags = 0.65 * smooth_ramp(0.55, 1.25, steepness) + 0.09 * alpine;
     return vec2(swells * mix(0.15, 1.0, soft), crags * soft);
 }
 

@@ -75,7 +75,8 @@ vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
     return coat.albedo * irradiance / PI;
 }
 
-vec3 shade_land(Place place, vec3 sunlight) {
+vec3 shade_land(Place place, vec3 sunlight, float contact) {
+    sunlight *= contact;
     float soil;
     Coat coat = ground_coat(place, soil);
     float wooded = wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
@@ -83,7 +84,7 @@ vec3 shade_land(Place place, vec3 sunlight) {
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);
-        trees = shade_trees(wood, place, sunlight);
+        trees = shade_trees(wood, place, contact);
         sunlight *= sun_through_crowns(wood, place.fall, place.position.xy, 0.0);
         place.open_sky *= 1.0 - 0.6 * wooded;
         coat.albedo *= 1.0 - 0.4 * wooded;
@@ -107,12 +108,13 @@ vec3 shade_terrain(uint number, vec3 position) {
     float afloat = ramp(0.0, 0.02 + 0.1 * place.pixel_m, ground.sea_level - place.altitude);
     float surface = max(place.altitude, ground.sea_level);
     vec3 sunlight = sunlight_on_ground(position_at(position.xy, surface));
+    float contact = 1.0;
     if (afloat < 1.0 && sunlight != vec3(0.0)) {
-        sunlight *= contact_sun_visibility(position.xy, place.rugged, place.footprint_m);
+        contact = contact_sun_visibility(position.xy, place.rugged, place.footprint_m);
     }
     const float SEEN_DEPTH_M = 40.0;
     bool too_deep = place.altitude < ground.sea_level - SEEN_DEPTH_M;
-    vec3 radiance = too_deep ? vec3(0.0) : shade_land(place, sunlight);
+    vec3 radiance = too_deep ? vec3(0.0) : shade_land(place, sunlight, contact);
     return afloat > 0.0 ? mix(radiance, shade_sea(place, sunlight, radiance), afloat) : radiance;
 }
 

@@ -1,6 +1,6 @@
 // Shadows of the land, from nested maps around the camera that are stacked in one texture.
 // A texel holds the slope of the horizon toward the sun, the height of the shadow's ceiling
-// above that texel, one over the distance to that horizon, and the height of the ground.
+// above that texel, one over the distance to what casts it, and the height of the ground.
 #ifndef TERRAIN_SHADOW
 #define TERRAIN_SHADOW
 

@@ -20,7 +20,7 @@ from offline_render.scene import Terrain
 FURTHEST_SAMPLE = 2**29  # kernels count samples in 32 bits, out to the horizon
 
 _FINEST_FOLLOWED_M = 0.125
-_FOLLOWED_SPACING = 0.25  # of the camera's clearance
+_FOLLOWED_SPACING = 0.5  # of the camera's clearance
 _FOLLOWED_REACH = 64  # lattice points
 _CUBIC_B_SPLINE = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 

@@ -96,11 +96,11 @@ Coat sand_coat(Place place) {
 
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
-    const vec3 ALBEDO = vec3(0.8, 0.82, 0.85);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.05 * swells_at(place, 149u).yz
+    const vec3 ALBEDO = vec3(0.7, 0.72, 0.76);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.08 * swells_at(place, 331u).yz
                + 0.08 * place.grit.yz;
     vec3 albedo = ALBEDO * (1.0 - vec3(0.05, 0.06, 0.07) * max(place.rills + place.medium.z, 0.0));
-    return Coat(albedo, bumped_normal(place, bumps + 0.55 * (place.fall - place.slope)), 1.0);
+    return Coat(albedo, bumped_normal(place, bumps + 0.4 * (place.fall - place.slope)), 1.0);
 }
 
 #endif

@@ -77,7 +77,7 @@ Place place_at(vec3 position) {
     float facing = abs(dot(slope_normal(lie.slope), place.to_eye));
     float footprint_m = 0.85 * place.pixel_m * pow(max(facing, 0.02), -0.42);
     place.footprint_m = footprint_m;
-    place.rugged = ruggedness(lie.height, lie.slope);
+    place.rugged = ruggedness(lie);
     vec3 relief = relief_at(offset, place.rugged, footprint_m);
     place.altitude = lie.height + relief.x;
     place.fall = lie.slope;

@@ -32,7 +32,7 @@ Fracture fracture_at(Place place, vec3 weights, uint period_m) {
     float cycle_m = float(period_m) / BEDDING;
     float up = (mod(eye.altitude, cycle_m) + place.position.z + curvature_drop(place.position.xy))
              / cycle_m;
-    float lod = tile_lod(period_m, place.footprint_m);
+    float lod = tile_lod(period_m, 0.8 * place.footprint_m);
     Texture2D tile = ground.relief.crags;
     vec4 east = weights.x > 0.0 ? weights.x * sample_tiled(tile, vec2(level.y, up), lod) : vec4(0);
     vec4 north = weights.y > 0.0 ? weights.y * sample_tiled(tile, vec2(level.x, up), lod) : vec4(0);
@@ -43,7 +43,7 @@ Fracture fracture_at(Place place, vec3 weights, uint period_m) {
 
 Coat rock_coat(Place place, vec4 strata) {
     const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 5u, 1u);
-    const float BUMPS[] = float[](0.22, 0.4, 0.45, 0.45, 0.4);
+    const float BUMPS[] = float[](0.35, 0.6, 0.6, 0.5, 0.4);
     vec3 normal = slope_normal(place.slope);
     vec3 weights = max(abs(slope_normal(place.fall)) - 0.42, 0.0);
     weights = normalize(weights);  // keeps the variance where they overlap
@@ -58,15 +58,15 @@ Coat rock_coat(Place place, vec4 strata) {
     }
     sum.gradient.xy += 0.15 * place.grit.yz;
     vec3 along = ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
-    float crevice = smooth_ramp(0.0, -4.0, sum.height);
+    float crevice = smooth_ramp(0.5, -4.5, sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
-    float brightness = exp(0.1 * sum.tint + 0.12 * strata.y + 0.1 * place.medium.y
-                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills - 0.6 * crevice);
+    float brightness = exp(0.12 * sum.tint + 0.14 * strata.y + 0.1 * place.medium.y
+                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills + 0.12 - 0.75 * crevice);
     float iron = 0.5 * strata.z + 0.6 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
     albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
-    return Coat(albedo, normalize(normal - along), 1.0 - 0.5 * crevice);
+    return Coat(albedo, normalize(normal - along), 1.0 - 0.6 * crevice);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TERRAIN_WOODS
 #define TERRAIN_WOODS
 
-#include "sky/daylight.glsl"
+#include "shade/sun_visibility.glsl"
 #include "terrain/materials/cover.glsl"
 
 const uint CROWNS_PERIOD_M = 211u;
@@ -23,9 +23,12 @@ struct Wood {
 Wood wood_at(Place place, float share) {
     float under_line = ground.materials.tree_line - place.altitude;
     float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
-                 * clamp(0.85 + 0.1 * place.medium.x + 0.06 * place.fine.x, 0.5, 1.0);
-    float broadleaf = smooth_ramp(420.0, 640.0, under_line + 70.0 * place.medium.w + 900.0 * place.hollow
-                                                + 110.0 * place.broad.x + 30.0 * place.fine.w);
+                 * clamp(0.8 + 0.14 * place.medium.x + 0.12 * place.fine.x + 0.06 * place.broad.y, 0.4,
+                         1.1);
+    float broadleaf = smooth_ramp(400.0, 600.0, under_line + 130.0 * place.medium.w
+                                  + 170.0 * place.broad.x + 60.0 * place.fine.w);
+    // Windthrow and old age open gaps.
+    share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
                 TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 0.8 * place.pixel_m));
 }
@@ -85,14 +88,18 @@ vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
     const vec3 NEEDLES = vec3(0.028, 0.043, 0.022);
     const vec3 LEAVES = vec3(0.062, 0.088, 0.026);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
-    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
-    return albedo * exp(0.16 * own.x + 0.08 * place.medium.y + 0.06 * place.broad.w
+    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.22 * own.z));
+    return albedo * exp(0.16 * own.x + 0.12 * place.medium.y + 0.1 * place.broad.w
                         + (0.1 * own.y + 0.05 * place.medium.x) * vec3(1.0, 0.3, 0.0));
 }
 
 // The radiance of the trees in front of a point on the ground, and the share that they hide.
-vec4 shade_trees(Wood wood, Place place, vec3 sunlight) {
+// `contact` is the share of the sun that the nearest ground leaves.
+vec4 shade_trees(Wood wood, Place place, float contact) {
     vec4 met = meet_crowns(wood, place);
+    float altitude = place.altitude + dot(place.fall, met.xy - place.position.xy)
+                   + met.z * wood.height_m;
+    vec3 sunlight = contact * sunlight_on_ground(position_at(met.xy, altitude));
     float step_m = max(0.6, place.pixel_m);
     vec3 tops = vec3(canopy_top(wood, met.xy + vec2(step_m, 0.0)),
                      canopy_top(wood, met.xy + vec2(0.0, step_m)), canopy_top(wood, met.xy));
@@ -104,8 +111,8 @@ vec4 shade_trees(Wood wood, Place place, vec3 sunlight) {
     float lit = mix(sun_through_crowns(wood, place.fall, met.xy, met.z),
                     0.25 + 0.55 * saturate(dot(slope_normal(place.slope), sky.sun)), unresolved);
     // Foliage is no smooth surface: light wraps round it.
-    vec3 irradiance = sunlight * lit * saturate(0.25 + 0.75 * dot(normal, sky.sun))
-                    + ambient_irradiance(normal) * place.open_sky * (0.25 + 0.9 * level);
+    vec3 irradiance = sunlight * lit * saturate(0.35 + 0.65 * dot(normal, sky.sun))
+                    + ambient_irradiance(normal) * place.open_sky * (0.15 + 1.6 * level);
     return vec4(foliage_albedo(wood, place, met.xy) * irradiance / PI, met.w);
 }
 

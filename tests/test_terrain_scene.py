@@ -1,0 +1,128 @@
+"""The terrain's scene keys, each through a rendered frame."""
+
+import imageio.v3 as iio
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from offline_render import Renderer
+from offline_render.assets.color_map import load_color_map
+from offline_render.cli import render
+from offline_render.errors import InputError
+from offline_render.scene import Scene, Terrain
+
+FROM_ABOVE = {"position": [0, -1, 2500], "look_at": [0, 0, 0], "above_ground": False}
+
+
+def scene_with(camera=FROM_ABOVE, **terrain):
+    return Scene.from_dict(
+        {
+            "seed": 7,
+            "output": {"size": [48, 48], "quality": "draft"},
+            "camera": camera,
+            "sun": {"elevation": 60},
+            "sky": {"haze": 0},
+            "terrain": {"samples": 256} | terrain,
+        }
+    )
+
+
+def frame_of(scene):
+    with Renderer(scene, "cpu") as renderer:
+        return renderer.render(1)
+
+
+@pytest.fixture(scope="module")
+def usual():
+    return frame_of(scene_with()).linear.mean(axis=(0, 1))
+
+
+@pytest.mark.parametrize(
+    ("keys", "channel", "low", "high"),
+    [
+        ({"snow_line": -2000}, 0, 4, 20),
+        ({"sand_line": 1000}, 0, 3, 10),
+        ({"woodland": 1}, 1, 0.4, 0.9),
+        ({"tree_line": -2000}, 0, 1.5, 4),
+        ({"sea_level": 500}, 0, 0.1, 0.8),
+        ({"turf_color": [0.3, 0.095, 0.034]}, 0, 2, 4),
+        ({"tree_line": -2000, "rock_color": [0.6, 0.1, 0.1]}, 0, 4, 12),
+    ],
+)
+def test_a_material_key_changes_the_lands_brightness(usual, keys, channel, low, high):
+    assert low < frame_of(scene_with(**keys)).linear[..., channel].mean() / usual[channel] < high
+
+
+def test_a_colour_map_is_draped_with_north_up_and_shows_materials_where_transparent(tmp_path):
+    picture = np.array([[[255, 0, 0, 255], [0, 0, 255, 255]], [[255] * 4, [255, 0, 0, 0]]], "u1")
+    iio.imwrite(tmp_path / "map.png", picture.repeat(8, axis=0).repeat(8, axis=1))
+    light = frame_of(scene_with(color_map=tmp_path / "map.png", size=[2200, 2200])).linear
+    north_west, north_east, south_west, south_east = light[12::24, 12::24].reshape(4, 3)
+    assert [corner.argmax() for corner in (north_west, north_east, south_east)] == [0, 2, 1]
+    assert south_west.min() > 5 * south_east.max()
+
+
+def test_grey_pictures_of_either_depth_are_colour_maps(tmp_path):
+    for dtype, white in (("u1", 255), ("u2", 65535)):
+        iio.imwrite(tmp_path / "grey.png", np.array([[0, white]], dtype))
+        assert load_color_map(tmp_path / "grey.png").tolist() == [[[0, 0, 0, 255], [255] * 4]]
+
+
+def test_a_colour_map_that_is_no_picture_is_named(tmp_path):
+    (tmp_path / "map.png").write_text("not a picture")
+    with pytest.raises(InputError, match=r"terrain\.color_map: .*map\.png: cannot read it"):
+        load_color_map(tmp_path / "map.png")
+
+
+def test_a_looser_threshold_draws_fewer_triangles():
+    camera = {"position": [0, 0, 300], "look_at": [0, 2000, 0]}
+    fine, coarse = (frame_of(scene_with(camera, max_error_px=px)).stats for px in (0.1, 2))
+    assert fine.triangles > 4 * coarse.triangles
+
+
+def test_the_views_show_edges_in_grey_and_levels_in_colour(tmp_path):
+    (tmp_path / "scene.toml").write_text(
+        "camera = { position = [0, 0, 150], look_at = [0, 200, 0] }\n"
+        "terrain = { samples = 256, max_error_px = 4 }"
+    )
+    pictures = {}
+    for view in ("wireframe", "lod"):
+        path = tmp_path / f"{view}.png"
+        options = ["--view", view, "--size", "96x54", "--frames", "1", "--device", "cpu"]
+        CliRunner().invoke(
+            render.command, [str(tmp_path / "scene.toml"), "-o", str(path), *options]
+        )
+        pictures[view] = iio.imread(path)[27:].astype(float)
+    assert np.ptp(pictures["wireframe"], axis=-1).max() < 15
+    assert np.abs(np.diff(pictures["wireframe"], axis=1)).max() > 40
+    assert np.ptp(pictures["lod"], axis=-1).mean() > 40
+
+
+def test_a_buried_camera_is_reported(caplog):
+    frame_of(scene_with({"position": [0, 0, -5], "above_ground": False}))
+    assert "under the ground" in caplog.text
+
+
+def test_a_camera_at_no_height_sees_ground_below():
+    frame = frame_of(scene_with({"position": [0, 0, 0], "look_at": [0, 1, -1]}))
+    assert np.isfinite(frame.depth[24:]).all()
+
+
+@pytest.mark.parametrize(
+    ("keys", "size", "heights"),
+    [
+        ({}, 8000, (0, 400)),
+        ({"landform": "mountains"}, 12_000, (0, 1800)),
+        ({"landform": "mountains", "size": [2000, 2000]}, 2000, (0, 300)),
+        ({"landform": "islands"}, 8000, (-62.4, 457.6)),
+    ],
+)
+def test_a_landform_brings_its_own_size_and_relief(keys, size, heights):
+    terrain = Terrain.model_validate(keys)
+    assert terrain.procedural_size == (size, size)
+    assert terrain.procedural_height_range == pytest.approx(heights)
+
+
+def test_a_landform_is_refused_beside_a_heightmap():
+    with pytest.raises(InputError, match="with a heightmap there is no use for landform"):
+        Scene.from_dict({"terrain": {"heightmap": __file__, "landform": "dunes"}})
