@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-Layer: TypeAlias = Literal["rgb", "linear", "depth", "png_rows", "yuv"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class Frame:
     number: int
     stats: FrameStats
     layers: Mapping[str, NDArray[Any]] = field(repr=False)
+    nits_per_unit: float  # the cd/m² that one unit of exposed radiance stands for
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
@@ -53,7 +52,7 @@ class Frame:
         """The picture as planar yuv420p in limited-range BT.709."""
         return self._layer("yuv")
 
-    def _layer(self, name: Layer) -> NDArray[Any]:
+    def _layer(self, name: str) -> NDArray[Any]:
         if name not in self.layers:
             raise AttributeError(f"This frame has no {name}. Add {name!r} to `layers` to get it.")
         return self.layers[name]

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Self, get_args
+from typing import Self
 
 from offline_render.errors import InputError
-from offline_render.frame import Frame, FrameStats, Layer
+from offline_render.frame import Frame, FrameStats
 from offline_render.gpu import Download, Gpu, Submission
 from offline_render.passes import encode
 from offline_render.passes.queues import Queues
@@ -16,13 +16,13 @@ from offline_render.scene import Scene
 from offline_render.world import World
 
 _FRAMES_IN_FLIGHT = 3
-_ENCODERS = {"rgb": encode.rgb, "png_rows": encode.png_rows, "yuv": encode.yuv420}
 
 
 @dataclass(frozen=True)
 class _Pending:
     number: int
     layers: dict[str, Download]
+    nits_per_unit: Download
     blade_tally: Download | None
     queues: Queues
     submission: Submission
@@ -75,8 +75,9 @@ class Renderer:
     ) -> Iterator[Frame]:
         """These frames, or all of the scene's, in the order given. The device works ahead."""
         layers = tuple(layers)
-        if unknown := set(layers) - set(get_args(Layer)):
-            known = ", ".join(get_args(Layer))
+        names = dict.fromkeys(("rgb", "linear", "depth", *encode.LAYERS))
+        if unknown := set(layers) - set(names):
+            known = ", ".join(names)
             raise InputError(f"Unknown layers {sorted(unknown)}. Give a list out of: {known}.")
         if numbers is None:
             numbers = range(1, self.scene.output.frame_count + 1)
@@ -95,19 +96,15 @@ class Renderer:
         gpu, output, film = self._gpu, self.scene.output, self._world.film
         queues = Queues(gpu, self._capacities)
         exposure = self._world.expose(output.time_of(number), queues)
-        downloads: dict[str, Download] = {}
-        if encoded := [name for name in _ENCODERS if name in layers]:
-            with gpu.timed("film"):
-                pixels = film.develop()
-            with gpu.timed("readback"):
-                downloads = {name: _ENCODERS[name](gpu, pixels, output.size) for name in encoded}
+        downloads = {name: run(gpu, film) for name, run in encode.LAYERS.items() if name in layers}
         with gpu.timed("readback"):
             if "linear" in layers:
                 downloads["linear"] = film.linear(exposure.sky)
             if "depth" in layers:
                 downloads["depth"] = film.depth()
+            nits = film.nits_per_unit(exposure.sky)
             queues.close()
-        return _Pending(number, downloads, exposure.blade_tally, queues, gpu.submit())
+        return _Pending(number, downloads, nits, exposure.blade_tally, queues, gpu.submit())
 
     def _collect(self, frame: _Pending, layers: Collection[str]) -> Frame:
         while (demands := frame.queues.demands()) is None:
@@ -117,4 +114,4 @@ class Renderer:
         times = frame.submission
         stats = FrameStats(times.times_ms, times.total_ms, blades, triangles)
         arrays = {name: download.array() for name, download in frame.layers.items()}
-        return Frame(frame.number, stats, arrays)
+        return Frame(frame.number, stats, arrays, float(frame.nits_per_unit.array()[0]))

@@ -4,11 +4,13 @@
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from offline_render.errors import InputError
 from offline_render.gpu import Buffer, Download, Gpu
+from offline_render.passes.film import Film
 
 WORD_BYTES = 4
 LONGEST_STREAM = 2**32 - WORD_BYTES  # the kernels count bytes in 32 bits
@@ -33,6 +35,14 @@ def yuv420(gpu: Gpu, pixels: Buffer, size: tuple[int, int]) -> Download:
     return _encode(gpu, "encode/yuv420", pixels, size, (width * height + 2 * chroma_bytes,))
 
 
+LAYERS: dict[str, Callable[[Gpu, Film], Download]] = {
+    "rgb": lambda gpu, film: rgb(gpu, film.pixels(8), film.size),
+    "png_rows": lambda gpu, film: png_rows(gpu, film.pixels(8), film.size),
+    "yuv": lambda gpu, film: yuv420(gpu, film.pixels(8), film.size),
+}
+"""The layers of a frame that are encodings of its film, by name."""
+
+
 def _encode(
     gpu: Gpu, kernel: str, pixels: Buffer, size: tuple[int, int], shape: tuple[int, ...]
 ) -> Download:
@@ -41,5 +51,6 @@ def _encode(
         raise InputError(f"A frame of {size[0]}x{size[1]} exceeds 4 GiB. Use a smaller size.")
     words = math.ceil(byte_count / WORD_BYTES)
     result = gpu.scratch_buffer(kernel, words * WORD_BYTES)
-    gpu.run(kernel, words, pixels=pixels, result=result, size=size, byte_count=byte_count)
-    return gpu.download(result, np.uint8, shape)
+    with gpu.timed("readback"):
+        gpu.run(kernel, words, pixels=pixels, result=result, size=size, byte_count=byte_count)
+        return gpu.download(result, np.uint8, shape)

@@ -1,5 +1,7 @@
 """The film: views are shaded onto it, and it is developed into pixels."""
 
+from typing import Literal
+
 import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu, Image
@@ -17,10 +19,10 @@ class Film:
 
     def __init__(self, gpu: Gpu, output: Output) -> None:
         size = output.size
-        self._gpu, self._size, self._weight = gpu, size, 1 / VIEWS[output.quality]
+        self._gpu, self.size, self._weight = gpu, size, 1 / VIEWS[output.quality]
         self._radiance = gpu.image(size, "rgba32f")
         self._depths = gpu.buffer(4 * size[0] * size[1])
-        self._pixels = gpu.buffer(4 * size[0] * size[1])
+        self._developed: dict[int, Buffer] = {}
         self._octaves: list[tuple[Image, Image]] = []
         while not self._octaves or max(size) > _COARSEST_GLARE_PX:
             size = (size[0] + 1) // 2, (size[1] + 1) // 2
@@ -28,6 +30,7 @@ class Film:
 
     def expose(self, canvas: Canvas, blocks: Block) -> None:
         """Shade what the canvas holds, and add it to the frame."""
+        self._developed.clear()
         self._gpu.run(
             "shade/resolve",
             canvas.view.tile_size,
@@ -39,24 +42,37 @@ class Film:
             **blocks,
         )
 
-    def develop(self) -> Buffer:
-        """Packed sRGB pixels."""
-        glare = self._glare()
-        self._gpu.run(
-            "film/develop", self._size, radiance=self._radiance, glare=glare, pixels=self._pixels
-        )
-        return self._pixels
+    def radiance(self) -> Image:
+        """Exposed linear radiance in BT.709 primaries, before glare and tone mapping."""
+        return self._radiance
+
+    def pixels(self, bits: Literal[8, 16]) -> Buffer:
+        """The picture as sRGB RGBA, top row first: dithered with 8 bits a channel, not with 16."""
+        if bits not in self._developed:
+            gpu, (width, height) = self._gpu, self.size
+            pixels = gpu.scratch_buffer(f"pixels {bits}", bits // 2 * width * height)
+            with gpu.timed("film"):
+                images = {"radiance": self._radiance, "glare": self._glare()}
+                gpu.run("film/develop", self.size, pixels=pixels, BITS=bits, **images)
+            self._developed[bits] = pixels
+        return self._developed[bits]
+
+    def nits_per_unit(self, sky: Block) -> Download:
+        """The cd/m² that one unit of `radiance` stands for, as a single float32."""
+        result = self._gpu.scratch_buffer("nits per unit", 4)
+        self._gpu.run("film/meter", 1, sky=sky, result=result)
+        return self._gpu.download(result, np.float32, 1)
 
     def linear(self, sky: Block) -> Download:
         """Radiance in cd/m², as float32 [row, column, channel]."""
-        gpu, (width, height) = self._gpu, self._size
+        gpu, (width, height) = self._gpu, self.size
         result = gpu.scratch_buffer("linear", 12 * width * height)
-        gpu.run("film/linear", self._size, sky=sky, radiance=self._radiance, result=result)
+        gpu.run("film/linear", self.size, sky=sky, radiance=self._radiance, result=result)
         return gpu.download(result, np.float32, (height, width, 3))
 
     def depth(self) -> Download:
         """Metres along the optical axis, as float32 [row, column]."""
-        return self._gpu.download(self._depths, np.float32, self._size[::-1])
+        return self._gpu.download(self._depths, np.float32, self.size[::-1])
 
     def _glare(self) -> Image:
         def blur(source: Image, finer: Image, share: float, result: Image) -> Image:
