@@ -34,7 +34,7 @@ VIEWS = {
     "low": ([-0.25, -0.4, 0.17], [-0.1, -0.2, 0.02]),
 }
 MESHES = [(PATCH_CELLS, True), (8, True), (16, True), (8, False)]
-PASSES = ("terrain", "shading", "shadows")
+PASSES = ("terrain", "shading")
 
 
 def write_map(device: str, path: Path, samples: int) -> None:

@@ -126,3 +126,8 @@ def test_a_landform_brings_its_own_size_and_relief(keys, size, heights):
 def test_a_landform_is_refused_beside_a_heightmap():
     with pytest.raises(InputError, match="with a heightmap there is no use for landform"):
         Scene.from_dict({"terrain": {"heightmap": __file__, "landform": "dunes"}})
+
+
+@pytest.mark.parametrize(("lowest_m", "lines"), [(100, (2000, 2900)), (2200, (3300, 4200))])
+def test_woods_and_snow_begin_higher_on_high_land(lowest_m, lines):
+    assert Terrain.model_validate({}).tree_and_snow_lines(lowest_m) == lines

@@ -19,13 +19,6 @@ vec4 tile_at(Texture2D tile, vec2 offset, uint period_m, float footprint_m) {
     return sample_tiled(tile, uv, tile_lod(period_m, footprint_m));
 }
 
-// A tile that repeats `per_m` times in a metre, at an angle to the others. Nothing from afar.
-vec4 small_tile_at(Texture2D tile, vec2 offset, float per_m, float footprint_m) {
-    float footprint = footprint_m * per_m * SKEW_SCALE;
-    vec2 uv = per_m * skewed(tiled_uv(ground.anchor, offset, 1u));
-    return footprint < 0.05 ? sample_tiled(tile, uv, tile_lod(1u, footprint)) : vec4(0.0);
-}
-
 // The root mean square slope that each layer of swells and of crags adds. A crest is level, but
 // as rugged as its flanks, which its `hollow` (see terrain/traits.comp) tells of.
 vec2 ruggedness(float height, vec2 slope, float hollow) {

@@ -64,7 +64,7 @@ class Ground:
             "sea_level": self.sea_level,
             "quilt": field.quilt(seed, keep_east=keep_east),
             "relief": self.tiles.relief,
-            "materials": {**materials(gpu, terrain), **self.tiles.materials},
+            "materials": {**materials(gpu, terrain, self.lowest), **self.tiles.materials},
             "inspection": None,
             **traits.block,
         }

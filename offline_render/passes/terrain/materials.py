@@ -12,9 +12,10 @@ NEVER_M = 1e6  # a height that no land reaches
 _BEACH_M = 2.5
 
 
-def materials(gpu: Gpu, terrain: Terrain | None) -> Block:
+def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float) -> Block:
     """`Materials` in shaders/terrain/field.glsl, less its tiles. Flat ground is plain turf."""
     terrain = terrain or Terrain.model_validate({"woodland": 0})
+    tree_line, snow_line = terrain.tree_and_snow_lines(lowest_m)
     sea = terrain.sea_height
     sand_line = -NEVER_M if sea is None else sea + _BEACH_M
     if terrain.landform == "dunes":
@@ -24,8 +25,8 @@ def materials(gpu: Gpu, terrain: Terrain | None) -> Block:
         "draped": terrain.color_map is not None,
         "turf_color": terrain.turf_color,
         "rock_color": terrain.rock_color,
-        "snow_line": terrain.snow_height,
-        "tree_line": terrain.tree_height,
+        "snow_line": snow_line,
+        "tree_line": tree_line,
         "sand_line": sand_line if terrain.sand_line is None else terrain.sand_line,
         "woodland": terrain.woodland,
     }

@@ -40,8 +40,8 @@ SEA_LEVEL = 0.12
 
 _EXTENTS_M: dict[Landform, float] = {"mountains": 12_000.0, "dunes": 3000.0}
 _PROCEDURAL_SAMPLES = 2048
-# The snow line and the tree line: in the middle latitudes, and within procedural mountains' range.
-_LINES_M, _LINES_IN_MOUNTAINS = (2900.0, 2000.0), (0.5, 0.22)
+_LINES_IN_MOUNTAINS = (0.22, 0.5)  # of trees and snow, within their range of heights
+_TREE_LINE_M, _WOODED_BELT_M, _ALPINE_BELT_M = 2000.0, 1100.0, 900.0
 
 _FOR_HEIGHTMAPS = (
     "crop",
@@ -95,10 +95,16 @@ class Terrain(Section):
         None, "Sand lies below it. Unset: on beaches, and all over dunes.", "m"
     )
     tree_line: _Altitude | None = key(
-        None, "Woods end here. Unset: 2000, or 22% of the way up procedural mountains.", "m"
+        None,
+        "Woods end here. Unset: 2000, or 1100 above the lowest ground if that is higher; "
+        "22% of the way up procedural mountains.",
+        "m",
     )
     snow_line: _Altitude | None = key(
-        None, "Snow lies above it. Unset: 2900, or halfway up procedural mountains.", "m"
+        None,
+        "Snow lies above it. Unset: 900 above where the tree line would be; "
+        "halfway up procedural mountains.",
+        "m",
     )
     woodland: Number = key(0.3, "Share of the land under the tree line that is wooded.", ge=0, le=1)
     turf_color: Color = key([0.075, 0.095, 0.034], "Mean albedo of turf.")
@@ -146,20 +152,17 @@ class Terrain(Section):
             return self._part_way_up(SEA_LEVEL)
         return self.sea_level
 
-    @property
-    def snow_height(self) -> float:
-        """The snow line, set or not."""
-        return self._usual_line(0) if self.snow_line is None else self.snow_line
-
-    @property
-    def tree_height(self) -> float:
-        """The tree line, set or not."""
-        return self._usual_line(1) if self.tree_line is None else self.tree_line
-
-    def _usual_line(self, which: int) -> float:
+    def tree_and_snow_lines(self, lowest_m: float) -> tuple[float, float]:
+        """Set or not, over land whose lowest point is at `lowest_m`."""
         if self.landform == "mountains":
-            return self._part_way_up(_LINES_IN_MOUNTAINS[which])
-        return _LINES_M[which] * self.exaggeration
+            trees, snow = map(self._part_way_up, _LINES_IN_MOUNTAINS)
+        else:
+            trees = max(_TREE_LINE_M, lowest_m / self.exaggeration + _WOODED_BELT_M)
+            trees, snow = trees * self.exaggeration, (trees + _ALPINE_BELT_M) * self.exaggeration
+        return (
+            trees if self.tree_line is None else self.tree_line,
+            snow if self.snow_line is None else self.snow_line,
+        )
 
     def _part_way_up(self, share: float) -> float:
         low, high = self.procedural_height_range

@@ -20,18 +20,20 @@ float channel_share(Place place) {
 }
 
 // Soil slides off steep ground, and off gentler ground where it is high or juts out.
+// Debris buries the hollows under cliffs.
 float rock_share(Place place, float beds) {
     float steepness = length(mix(place.fall, place.slope, 0.7));
     float noise = 0.07 * place.medium.x + 0.06 * place.fine.x + 0.03 * place.grain.x
                 + 0.05 * place.broad.x + 0.09 * beds * min(steepness, 1.0);
-    float limit = mix(1.05, 0.72, bleakness(place)) + 0.7 * place.hollow;
-    return ragged_step(steepness + noise - limit, place, 0.02, 0.12);
+    float buried = place.debris * smooth_ramp(-0.08, 0.08, place.hollow + 0.04 * place.rills);
+    float limit = mix(1.05, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.3 * buried;
+    return ragged_step(steepness + noise - limit, place, 0.02, 0.17);
 }
 
 // Under cliffs, in tongues down the line of fall, and all over high ground.
 float scree_share(Place place) {
     float steepness = length(place.fall);
-    float supply = place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place);
+    float supply = 1.1 * place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place);
     float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
     float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z + 0.07 * place.fine.z
                 + 0.04 * place.grain.z;
@@ -40,13 +42,14 @@ float scree_share(Place place) {
 
 // Snow lasts in gullies and out of the midday sun, and does not hold on cliffs.
 float snow_share(Place place) {
-    float shelter = 900.0 * clamp(place.hollow, -0.25, 0.3) + 150.0 * slope_normal(place.slope).y;
+    float gullied = mix(400.0, 900.0, ramp(0.5, 1.0, length(place.fall)));
+    float shelter = gullied * clamp(place.hollow, -0.25, 0.3) + 150.0 * slope_normal(place.slope).y;
     float noise = 45.0 * place.broad.w + 30.0 * place.medium.w + 14.0 * place.fine.w
                 + 3.0 * place.grain.w + 28.0 * place.rills;
     float depth = place.altitude - ground.materials.snow_line + shelter + noise;
     float steepness = length(mix(place.fall, place.slope, 0.8)) - 1.2 * place.hollow;
     depth = min(depth, 500.0) - 700.0 * max(steepness - 0.7, 0.0);
-    return ragged_step(depth, place, 3.0, 45.0);
+    return ragged_step(depth - 100.0 * place.rugged.y, place, 3.0, 60.0 + 330.0 * place.rugged.y);
 }
 
 float sand_share(Place place) {

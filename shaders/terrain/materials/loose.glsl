@@ -9,7 +9,8 @@ vec4 stones_at(Place place, uint period_m) {
 }
 
 vec4 swells_at(Place place, uint period_m) {
-    return tile_at(ground.relief.swells, place.position.xy, period_m, place.footprint_m);
+    vec2 drifted = place.position.xy + 0.01 * float(period_m) * place.medium.xy;  // hides repeats
+    return tile_at(ground.relief.swells, drifted, period_m, place.footprint_m);
 }
 
 vec3 bumped_normal(Place place, vec2 bumps) {
@@ -20,15 +21,16 @@ vec3 bumped_normal(Place place, vec2 bumps) {
 // scars of bare soil.
 Coat turf_coat(Place place) {
     const vec3 LUSH = vec3(0.74, 0.95, 0.72);
-    const vec3 PARCHED = vec3(1.65, 1.2, 1.45);
+    const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
     const vec3 SCRUB = vec3(0.42, 0.48, 0.5);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
-    vec4 blades = swells_at(place, 2u);
+    vec4 blades = swells_at(place, 3u);
     // Matted leaves: the brightest of streaks in four directions lies on top.
-    vec4 streaks = small_tile_at(ground.materials.rills, place.position.xy + 0.01 * blades.yz, 1.0,
-                                 place.footprint_m);
-    float leaves = max(max(streaks.x, streaks.y), max(streaks.z, streaks.w)) - 0.55 * length(streaks);
+    vec4 streaks = small_tile_at(ground.materials.rills, plane_across(2, place.position),
+                                 place.fine.zw + 0.05 * blades.yz, place.footprint_m);
+    vec2 brighter = max(streaks.xy, streaks.zw);
+    float leaves = max(brighter.x, brighter.y) - 0.55 * length(streaks);
     vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
 
@@ -74,9 +76,10 @@ Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     // Fresh falls are pale; old ones have weathered.
     float brightness = exp(0.3 * stone.w + 0.15 * boulders.w + 0.09 * place.rills
                            + 0.07 * place.medium.x + 0.05 * place.fine.w + 0.08 * place.grain.y
-                           + 0.15 * place.grit.w + 0.2 * place.debris - 0.45 * gap);
+                           + 0.15 * place.grit.w + 0.3 * place.debris - 0.45 * gap);
     vec3 albedo = ground.materials.rock_color * vec3(1.03, 1.0, 0.95) * brightness;
-    vec2 bumps = 0.7 * stone.yz + 0.3 * boulders.yz + 0.15 * place.grit.yz;
+    vec2 bumps = 0.6 * place.debris * (place.fall - place.slope)  // it lies at an even slope
+               + 0.7 * stone.yz + 0.3 * boulders.yz + 0.15 * place.grit.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.3 * gap);
 }
 

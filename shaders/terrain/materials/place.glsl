@@ -2,9 +2,9 @@
 #ifndef TERRAIN_PLACE
 #define TERRAIN_PLACE
 
-#include "lib/eye.glsl"
 #include "lib/noise.glsl"
 #include "terrain/ground.glsl"
+#include "terrain/materials/planes.glsl"
 
 struct Place {
     vec3 position;
@@ -20,6 +20,7 @@ struct Place {
     float debris;
     float open_sky;
     vec4 drape;
+    vec3 planes;  // see plane_weights()
     vec4 broad;   // noise with features from 2 km to 100 m
     vec4 medium;  // 200 m to 10 m
     vec4 fine;    // 20 m to 1 m
@@ -66,6 +67,29 @@ void carve_gullies(inout Place place) {
                   * ramp(60.0, 15.0, place.footprint_m);
 }
 
+// A tile under half a metre wide, and nothing from afar. `drift` is noise that hides its repeats.
+vec4 small_tile_at(Texture2D tile, Plane plane, vec2 drift, float footprint_m) {
+    vec2 uv = skewed(tiled_uv(plane.anchor, plane.offset + 0.12 * drift, 1u));
+    float footprint = footprint_m * SKEW_SCALE;
+    return footprint < 0.05 ? sample_tiled(tile, uv, tile_lod(1u, footprint)) : vec4(0.0);
+}
+
+void add_small_noise(inout Place place) {
+    place.planes = plane_weights(slope_normal(place.fall));
+    place.fine = place.grain = place.grit = vec4(0.0);
+    [[unroll]] for (int axis = 0; axis < 3; axis++) {
+        float weight = place.planes[axis];
+        if (weight > 0.0) {
+            Plane plane = plane_across(axis, place.position);
+            vec4 fine = skewed_noise_at(plane.anchor, plane.offset, 173u, place.footprint_m);
+            place.fine += weight * fine;
+            place.grain += weight * noise_at(plane.anchor, plane.offset, 7u, place.footprint_m);
+            place.grit += weight * small_tile_at(ground.relief.swells, plane, fine.xy,
+                                                 place.footprint_m);
+        }
+    }
+}
+
 Place place_at(vec3 position) {
     Place place;
     vec2 offset = position.xy;
@@ -89,9 +113,7 @@ Place place_at(vec3 position) {
     place.drape = lie.drape;
     place.broad = skewed_noise_at(eye.anchor, offset, 17989u, footprint_m);
     place.medium = noise_at(eye.anchor, offset, 811u, footprint_m);
-    place.fine = skewed_noise_at(eye.anchor, offset, 173u, footprint_m);
-    place.grain = noise_at(eye.anchor, offset, 7u, footprint_m);
-    place.grit = small_tile_at(ground.relief.swells, offset, 1.0, footprint_m);
+    add_small_noise(place);
     place.rills = rills_at(offset, lie.slope, 1531u, footprint_m)
                 + 0.7 * rills_at(offset, lie.slope, 269u, footprint_m);
     if (ground.relief.gains[0] > 0.0) {

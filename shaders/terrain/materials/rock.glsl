@@ -1,4 +1,4 @@
-// Bedrock, with strata. Its tiles are projected along all three axes, so cliffs do not stretch them.
+// Bedrock, with strata.
 #ifndef TERRAIN_ROCK
 #define TERRAIN_ROCK
 
@@ -19,54 +19,58 @@ vec4 strata_at(Place place) {
     return vec4(thick.x + 0.5 * thin.x, 0.7 * thick.y + 0.6 * thin.y, thick.x, thin.x);
 }
 
-// Three tiles' worth of height, tint and gradient, each seen along one axis (triplanar mapping).
+// One layer of crags.
 struct Fracture {
     vec3 gradient;
     float height;  // in texels
     float tint;
 };
 
-Fracture fracture_at(Place place, vec3 weights, uint period_m) {
+Fracture fracture_at(Place place, uint period_m) {
     const float BEDDING = 1.5;  // blocks are wider than they are high
-    vec2 level = tiled_uv(ground.anchor, place.position.xy, period_m);
-    float cycle_m = float(period_m) / BEDDING;
-    float up = (mod(eye.altitude, cycle_m) + place.position.z + curvature_drop(place.position.xy))
-             / cycle_m;
     float lod = tile_lod(period_m, 0.8 * place.footprint_m);
-    Texture2D tile = ground.relief.crags;
-    vec4 east = weights.x > 0.0 ? weights.x * sample_tiled(tile, vec2(level.y, up), lod) : vec4(0);
-    vec4 north = weights.y > 0.0 ? weights.y * sample_tiled(tile, vec2(level.x, up), lod) : vec4(0);
-    vec4 top = weights.z > 0.0 ? weights.z * sample_tiled(tile, level + 0.5, lod) : vec4(0);
-    vec4 sum = east + north + top;
-    return Fracture(vec3(north.y + top.y, east.y + top.z, east.z + north.z), sum.x, sum.w);
+    Fracture sum = Fracture(vec3(0.0), 0.0, 0.0);
+    [[unroll]] for (int axis = 0; axis < 3; axis++) {
+        if (place.planes[axis] > 0.0) {
+            Plane plane = plane_across(axis, place.position);
+            plane.offset.y *= axis == 2 ? 1.0 : BEDDING;
+            vec2 uv = tiled_uv(plane.anchor, plane.offset, period_m);
+            vec4 crag = place.planes[axis] * sample_tiled(ground.relief.crags, uv, lod);
+            sum = Fracture(sum.gradient + gradient_across(axis, crag.yz), sum.height + crag.x,
+                           sum.tint + crag.w);
+        }
+    }
+    return sum;
 }
 
 Coat rock_coat(Place place, vec4 strata) {
     const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 5u, 1u);
     const float BUMPS[] = float[](0.35, 0.6, 0.6, 0.5, 0.4);
     vec3 normal = slope_normal(place.slope);
-    vec3 weights = max(abs(slope_normal(place.fall)) - 0.42, 0.0);
-    weights = normalize(weights);  // keeps the variance where they overlap
     Fracture sum = Fracture(vec3(0.0, 0.0, 0.12 * strata.w), 0.0, 0.0);
     [[dont_unroll]] for (int layer = 0; layer < PERIODS_M.length(); layer++) {
         if (place.footprint_m < 0.05 * float(PERIODS_M[layer])) {
-            Fracture one = fracture_at(place, weights, PERIODS_M[layer]);
+            Fracture one = fracture_at(place, PERIODS_M[layer]);
             sum.gradient += BUMPS[layer] * one.gradient;
             sum.height += BUMPS[layer] * one.height;
             sum.tint += one.tint;
         }
     }
     sum.gradient.xy += 0.15 * place.grit.yz;
-    vec3 along = ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
-    float crevice = smooth_ramp(0.5, -4.5, sum.height);
+    // Smooth slabs lie between shattered bands.
+    float shattered = clamp(0.8 + 0.25 * place.medium.x + 0.2 * place.broad.y - 0.12 * strata.z,
+                            0.3, 1.3);
+    vec3 along = shattered * ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
+    float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
     float brightness = exp(0.12 * sum.tint + 0.14 * strata.y + 0.1 * place.medium.y
-                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills + 0.12 - 0.75 * crevice);
+                           + 0.1 * place.broad.z - 0.35 * max(place.hollow, 0.0)
+                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills + 0.1 - 0.65 * crevice);
     float iron = 0.5 * strata.z + 0.6 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
     albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
-    return Coat(albedo, normalize(normal - along), 1.0 - 0.6 * crevice);
+    return Coat(albedo, normalize(normal - along), 1.0 - 0.45 * crevice);
 }
 
 #endif

@@ -30,7 +30,7 @@ Wood wood_at(Place place, float share) {
     // Windthrow and old age open gaps.
     share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
-                TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 0.8 * place.pixel_m));
+                TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m));
 }
 
 // For each set, from 0 to 1. Broadleaves are the same cones, rounded.
@@ -58,7 +58,7 @@ float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
     float visible = 1.0;
     [[unroll]] for (int i = 0; i < STEPS; i++) {
         float rise = 0.05 + 0.5 * square((i + 0.5) / STEPS);
-        visible *= 1.0 - 0.8 * ramp(-0.04, 0.12, canopy_top(wood, offset + run * rise) - level - rise);
+        visible *= 1.0 - 0.8 * ramp(-0.07, 0.15, canopy_top(wood, offset + run * rise) - level - rise);
     }
     return visible;
 }
@@ -68,14 +68,14 @@ float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
 vec4 meet_crowns(Wood wood, Place place) {
     const int STEPS = 14;
     vec2 run = run_through(wood, place.fall, place.to_eye);
-    float softness = 0.06 + 1.2 * place.pixel_m / wood.height_m;
+    float softness = 0.06 + 2.0 * place.pixel_m / wood.height_m;
     vec2 met = vec2(0.0);
     float last_gap = 1.0;
     [[dont_unroll]] for (int i = 0; i < STEPS && met.y < 0.98; i++) {
         float level = 0.92 - 0.87 * i / (STEPS - 1);
         float top = canopy_top(wood, place.position.xy + run * level);
         float gap = level - top;
-        float caught = (1.0 - met.y) * ramp(0.3, -0.7, gap / softness) * ramp(0.0, 0.05, top);
+        float caught = (1.0 - met.y) * ramp(0.3, -0.7, gap / softness) * ramp(0.0, 0.1, top);
         float overshoot = gap < 0.0 && last_gap > 0.0 ? gap / (gap - last_gap) : 0.0;
         met += caught * vec2(level + overshoot * 0.87 / (STEPS - 1), 1.0);
         last_gap = gap;
@@ -85,11 +85,11 @@ vec4 meet_crowns(Wood wood, Place place) {
 }
 
 vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
-    const vec3 NEEDLES = vec3(0.028, 0.043, 0.022);
-    const vec3 LEAVES = vec3(0.062, 0.088, 0.026);
+    const vec3 NEEDLES = vec3(0.032, 0.046, 0.024);
+    const vec3 LEAVES = vec3(0.06, 0.084, 0.03);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
-    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.22 * own.z));
-    return albedo * exp(0.16 * own.x + 0.12 * place.medium.y + 0.1 * place.broad.w
+    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
+    return albedo * exp(0.12 * own.x + 0.12 * place.medium.y + 0.1 * place.broad.w
                         + (0.1 * own.y + 0.05 * place.medium.x) * vec3(1.0, 0.3, 0.0));
 }
 
@@ -108,12 +108,18 @@ vec4 shade_trees(Wood wood, Place place, float contact) {
     vec3 normal = slope_normal(place.fall + 0.6 * (tops.xy - tops.z) * wood.height_m / step_m);
     normal = normalize(normal + 0.45 * unresolved * place.to_eye);
     float level = mix(met.z, 0.5, unresolved);
-    float lit = mix(sun_through_crowns(wood, place.fall, met.xy, met.z),
-                    0.25 + 0.55 * saturate(dot(slope_normal(place.slope), sky.sun)), unresolved);
+    float sun_height = saturate(dot(slope_normal(place.slope), sky.sun));
+    // A grazing sun passes through more crowns than the march finds.
+    float lit = mix(sun_through_crowns(wood, place.slope, met.xy, met.z)
+                        * min(0.3 + 1.5 * sun_height, 1.0),
+                    0.18 + 0.7 * sun_height, unresolved);
+    // Boughs, in tiers.
+    vec2 round_trunk = met.xy + met.z * wood.height_m * vec2(2.3, 1.7);
+    float boughs = exp(0.5 * tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w);
     // Foliage is no smooth surface: light wraps round it.
     vec3 irradiance = sunlight * lit * saturate(0.35 + 0.65 * dot(normal, sky.sun))
-                    + ambient_irradiance(normal) * place.open_sky * (0.15 + 1.6 * level);
-    return vec4(foliage_albedo(wood, place, met.xy) * irradiance / PI, met.w);
+                    + ambient_irradiance(normal) * place.open_sky * (0.3 + 1.7 * level);
+    return vec4(foliage_albedo(wood, place, met.xy) * boughs * irradiance / PI, met.w);
 }
 
 #endif
