@@ -90,7 +90,7 @@ def test_a_volume_dims_by_its_chord(gpu, volume, chord_m):
 
 @pytest.mark.parametrize("beam", [{}, {"type": "spot", "cone": 60, "softness": 0.01}])
 def test_a_lamp_lights_the_fog_as_a_sum_along_the_ray_says(gpu, monkeypatch, beam):
-    monkeypatch.setitem(SAMPLING, "standard", Sampling(1, 96, jitters=1, window=1))
+    monkeypatch.setitem(SAMPLING, "standard", Sampling(2, 96, jitters=1, window=1))
     place, density = np.array([1, 30, 6]), 0.01
     lamp = {"position": (place + np.array([0, 0, ALOFT_M])).tolist(), "color": [1, 1, 1], **beam}
     fog = {**UNIFORM, "density": density, "near": 30}

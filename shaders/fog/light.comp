@@ -26,6 +26,15 @@ float diffused_sunlight(float sun_depth) {
     return built_up * diffuse_transmittance(sun_depth * max(mu, 0.2));
 }
 
+// Forward scattering favours the part of the sky that the ray points to. Where the fog is thick,
+// the dark land below is hidden by more fog, which sends the sky's light back.
+vec3 sky_in_fog(FogSample here, vec3 direction) {
+    const float SLANT = 4.0;  // of the paths that matter, which are nearly level
+    float hidden = 1.0 - exp(-SLANT * here.extinction_per_m * fog.layer.falloff_m);
+    vec3 returned = 0.5 * hidden * multiple_scattering * albedo * sky_irradiance(UP);
+    return ambient * (ambient_irradiance(direction * fog.anisotropy) + returned) / PI;
+}
+
 vec3 sun_in_fog(FogSample here, vec3 position, vec3 direction) {
     float cosine = dot(direction, sky.sun);
     float g = fog.anisotropy;
@@ -57,8 +66,7 @@ void main() {
     float depth = here.extinction_per_m * (span.y - span.x);
     float distance = mix(span.x, span.y, seen_share(depth, 0.5));
 
-    // Forward scattering favours the part of the sky that the ray points to.
-    vec3 radiance = ambient * ambient_irradiance(direction * fog.anisotropy) / PI
+    vec3 radiance = sky_in_fog(here, direction)
                   + sun_in_fog(here, direction * distance, direction)
                   + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
 

@@ -10,7 +10,10 @@ import numpy as np
 from offline_render.passes.blocks import Size, Vector
 from offline_render.scene import Quality, Scene
 
-_LONGEST_SIDE_PX = 1920  # a larger image gets larger froxels, not more
+# Froxels scale with the image from this longer side, so that a larger one has no more of them, and
+# a smaller one does not show their corners.
+_NOMINAL_SIDE_PX = 1920
+_SMALLEST_SCALE = 0.5
 _HALTON_BASES = (3, 5, 2)  # the best of them goes to depth, where froxels are longest
 
 
@@ -25,7 +28,7 @@ class Sampling:
 
     def grid(self, size: Size) -> tuple[int, int, int]:
         """Columns, rows and slices for an image."""
-        side_px = self.side_px * max(max(size) / _LONGEST_SIDE_PX, 1)
+        side_px = self.side_px * max(max(size) / _NOMINAL_SIDE_PX, _SMALLEST_SCALE)
         return math.ceil(size[0] / side_px) + 1, math.ceil(size[1] / side_px) + 1, self.slices
 
     def jitter(self, frame: int) -> Vector:

@@ -53,7 +53,7 @@ class Fog(Section):
     color: AnimatedColor = key([1, 1, 1], "Scattering albedo.")
     ambient: Number = key(1, "Multiplies the light of sky and land on it.", ge=0, le=10)
     self_shadow: Number = key(1, "How far it shades itself and the land.", ge=0, le=1)
-    multiple_scattering: Number = key(1, "Multiplies sunlight scattered again.", ge=0, le=10)
+    multiple_scattering: Number = key(1, "Multiplies light that it scatters again.", ge=0, le=10)
     near: Number = key(
         300, "Froxels are finest up to here. Lower it for lamps, raise it aloft.", "m", ge=5, le=1e5
     )
