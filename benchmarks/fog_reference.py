@@ -1,6 +1,6 @@
 """Compares shafts of sunlight in fog with Mitsuba's single scattering in the same density.
 
-    python benchmarks/fog_reference.py [--size 1920x1080] [--spp 1024] [--tuning] [--pictures FOLDER]
+    python benchmarks/fog_reference.py [--size 1920x1080] [--spp 1024] [--tuning] [--pictures DIR]
 
 The land stands 60 km up, where the air neither dims the sun nor glows. The fog's own light is a
 frame less the same frame with black fog. No scale is fitted.
@@ -38,7 +38,7 @@ TRACED_PER_BLOCK = 10  # pixels a side
 
 
 def toothed_ridge(seed):
-    """Heights from 0 to 1: a plain, and north of the camera a row of peaks that cut the sunlight."""
+    """Heights from 0 to 1: a plain, and to the north a row of peaks that cut the sunlight."""
     random = np.random.default_rng(seed)
     x, y = np.meshgrid(np.linspace(-0.5, 0.5, 1024) * MAP_M, np.linspace(0.5, -0.5, 1024) * MAP_M)
     heights = np.zeros_like(x)
@@ -159,7 +159,12 @@ def trace(scene, spp):
             "far_clip": 1e5,
             "to_world": transform().look_at([0, 0, 0], sight, [0, 0, 1]),
             "medium": fog,
-            "film": {"type": "hdrfilm", "width": width, "height": height, "filter": {"type": "box"}},
+            "film": {
+                "type": "hdrfilm",
+                "width": width,
+                "height": height,
+                "filter": {"type": "box"},
+            },
         },
         "sun": {
             "type": "directional",

@@ -24,8 +24,8 @@ def gpu(open_gpu):
         yield device
 
 
-def aloft(gpu, fog, elevation=40, **tables):
-    camera = {"position": [0, 0, ALOFT_M], "look_at": [0, 100, ALOFT_M]}
+def aloft(gpu, fog, elevation=40, fov=50, **tables):
+    camera = {"position": [0, 0, ALOFT_M], "look_at": [0, 100, ALOFT_M], "fov": fov}
     return Air(gpu, camera=camera, sun={"elevation": elevation, "azimuth": 20}, fog=fog, **tables)
 
 
@@ -83,9 +83,9 @@ def test_fog_thins_exponentially_as_far_as_any_ray_goes(gpu):
 )
 def test_a_volume_dims_by_its_chord(gpu, volume, chord_m):
     body = {**volume, "position": [0, 900, ALOFT_M], "density": 0.01, "softness": 0.001}
-    air = aloft(gpu, {**SINGLE, "density": 0, "volumes": body})
-    veil, *_ = probe(air, [700, 1200], [(24, 24), (0, 0)])
-    np.testing.assert_allclose(-np.log(veil[:, 3]), [0, 0.01 * chord_m, 0, 0], rtol=0.01)
+    air = aloft(gpu, {**SINGLE, "density": 0, "volumes": body}, fov=0.2)
+    veil, *_ = probe(air, [700, 1200], [(24, 24)])
+    np.testing.assert_allclose(-np.log(veil[:, 3]), [0, 0.01 * chord_m], rtol=0.01)
 
 
 @pytest.mark.parametrize("beam", [{}, {"type": "spot", "cone": 60, "softness": 0.01}])

@@ -25,28 +25,30 @@ UNIFORMS(FogShape) {
 } fog_shape;
 
 const float NOISE_CELLS = 8.0;     // in a side of the noise's tile
-const float NOISE_FLATNESS = 2.5;  // still air lies in sheets
+const float NOISE_FLATNESS = 4.0;  // still air lies in sheets
 const int SUN_STEPS = 3;
 const float FIRST_SUN_STEP = 0.12;  // patches
 const float SUN_STEP_GROWTH = 3.0;
 
+// A wave of the noise is two cells long, so it fades as samples come to be a cell apart.
 vec2 fog_octave(Anchor air, vec3 position, float patches, float footprint_m) {
     float cell_m = patches * fog_shape.patch_m;
     uint period_m = uint(NOISE_CELLS * cell_m) + 1u;
     float z = altitude_of(position) * NOISE_FLATNESS / float(period_m);
     return sample_tiled(noise.perlin, vec3(tiled_uv(air, position.xy, period_m), z)).xy
-         * ramp(cell_m, 0.3 * cell_m, footprint_m);
+         * ramp(1.6 * cell_m, 0.7 * cell_m, footprint_m);
 }
 
 // Two noises. Their octaves drift at two speeds, so that banks change shape as they go.
 vec2 fog_banks(vec3 position, float footprint_m) {
-    return 0.55 * fog_octave(wind.eddies, position, 2.83, footprint_m)
-         + 0.65 * fog_octave(wind.air, position, 1.0, footprint_m).yx;
+    return 0.5 * fog_octave(wind.eddies, position, 2.83, footprint_m)
+         + 0.6 * fog_octave(wind.air, position, 1.0, footprint_m).yx;
 }
 
 vec2 fog_wisps(vec3 position, float footprint_m) {
-    return 0.42 * fog_octave(wind.eddies, position, 0.37, footprint_m)
-         + 0.28 * fog_octave(wind.air, position, 0.139, footprint_m).yx;
+    return 0.48 * fog_octave(wind.eddies, position, 0.37, footprint_m)
+         + 0.38 * fog_octave(wind.air, position, 0.139, footprint_m).yx
+         + 0.28 * fog_octave(wind.eddies, position, 0.053, footprint_m);
 }
 
 // The layer at one place.
@@ -82,10 +84,9 @@ vec2 span_in_volume(FogVolume volume, vec3 origin, vec3 step, float size) {
     origin = volume.unit_from_world * (origin - volume.centre);
     step = volume.unit_from_world * step;
     if (volume.is_box != 0u) {
-        vec3 reach = size / max(abs(step), 1e-12);
-        vec3 middle = -origin * mix(vec3(1.0), vec3(-1.0), lessThan(step, vec3(0.0))) * reach / size;
-        vec3 enter = middle - reach;
-        vec3 leave = middle + reach;
+        step = mix(step, vec3(1e-12), lessThan(abs(step), vec3(1e-12)));
+        vec3 enter = -origin / step - size / abs(step);
+        vec3 leave = -origin / step + size / abs(step);
         return vec2(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
     }
     float middle = -dot(origin, step) / dot(step, step);
@@ -106,7 +107,7 @@ float volume_extinction(FogVolume volume, vec3 position, vec2 noises) {
 // way along; a volume is clipped first, so that one smaller than the piece cannot be missed.
 float fog_extinction(vec3 start, vec3 end, float jitter) {
     vec3 position = mix(start, end, jitter);
-    float footprint_m = 0.25 * distance(start, end);
+    float footprint_m = 0.25 * distance(start, end);  // four frames sample it
     vec2 noises = vec2(0.0);
     if (fog_shape.patchiness > 0.0) {
         noises = fog_banks(position, footprint_m) + fog_wisps(position, footprint_m);

@@ -11,6 +11,7 @@ struct FogSample {
     float extinction_per_m;
     float sun_visibility;  // past land and cloud
     float sun_depth;       // optical, of the fog itself
+    float air_visibility;  // the sun's, in all of the froxel and not just where its fog is
 };
 
 struct EarlierFrame {
@@ -25,32 +26,38 @@ UNIFORMS(FogHistory) {
     EarlierFrame earlier[MAX_EARLIER_FRAMES];
 } fog_history;
 
-const float DEEPEST = 1000.0;
+const float DEEPEST = 60.0;  // the densest fog times this is still a half float
 
-// The depth is weighted by the visibility, since it is not measured in shadow.
-vec4 pack_fog_sample(FogSample one) {
-    return vec4(one.extinction_per_m * STORED_PER_M, one.sun_visibility,
-                one.sun_visibility * min(one.sun_depth, DEEPEST), 0.0);
+// Each quantity is weighted by the fog that it matters to, so that means of them stay true.
+vec4 pack_fog_sample(float extinction_per_m, float sun_visibility, float sun_depth) {
+    float amount = min(extinction_per_m, 1.0) * STORED_PER_M;
+    float sunlit = amount * sun_visibility;
+    return vec4(amount, sunlit, sunlit * min(sun_depth, DEEPEST), sun_visibility);
 }
 
-// What an earlier frame found at a place, and in the last component 1, or 0 out of its view.
-vec4 reprojected(EarlierFrame frame, vec3 position) {
+// What an earlier frame found at a place. Its weight is 1, or 0 out of that frame's view.
+vec4 reprojected(EarlierFrame frame, vec3 position, out float weight) {
     position -= frame.camera;
     vec3 pixel = frame.pixel_from_ray * position;
     vec2 last = vec2(fog.grid.xy - 1);
     vec2 column = pixel.xy / max(pixel.z, 1e-6) / eye.size * last;
     vec2 outside = max(-column, column - last);
-    float weight = pixel.z > 0.0 ? ramp(1.0, 0.0, max(outside.x, outside.y)) : 0.0;
+    weight = pixel.z > 0.0 ? ramp(1.0, 0.0, max(outside.x, outside.y)) : 0.0;
     vec3 texel = vec3(clamp(column, vec2(0.0), last) + 0.5, slice_at(length(position)));
-    return weight * vec4(sample_clamped(frame.samples, texel / fog.grid).xyz, 1.0);
+    return sample_clamped(frame.samples, texel / fog.grid);
 }
 
 FogSample blended_fog_sample(ivec3 froxel, vec3 middle) {
-    vec4 sum = vec4(fetch(fog_history.samples, froxel, 0).xyz, 1.0);
+    vec4 sum = fetch(fog_history.samples, froxel, 0);
+    float count = 1.0;
     for (uint i = 0u; i < fog_history.earlier_count; i++) {
-        sum += reprojected(fog_history.earlier[i], middle);
+        float weight;
+        vec4 earlier = reprojected(fog_history.earlier[i], middle, weight);
+        sum += weight * earlier;
+        count += weight;
     }
-    return FogSample(sum.x / (sum.w * STORED_PER_M), sum.y / sum.w, sum.z / max(sum.y, 1e-6));
+    return FogSample(sum.x / (count * STORED_PER_M), sum.y / max(sum.x, 1e-9),
+                     sum.z / max(sum.y, 1e-9), sum.w / count);
 }
 
 #endif

@@ -22,14 +22,14 @@ void main() {
         return;
     }
     vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
-    vec3 direction = froxel_direction(froxel.xy);
+    vec3 direction = froxel_direction(froxel.xy + jitter.xy);
     float extinction = fog_extinction(direction * span.x, direction * span.y, 0.5 + jitter.z);
     float depth = extinction * (span.y - span.x);
-    float distance = mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
-    vec3 position = froxel_direction(froxel.xy + jitter.xy) * distance;
-    FogSample here = FogSample(extinction, visibility_toward(sun, position, false), 0.0);
-    if (depth > UNSEEN_DEPTH && here.sun_visibility > 0.0 && fog.self_shadow > 0.0) {
-        here.sun_depth = fog.self_shadow * fog_depth_to_sun(direction * distance, sun);
+    vec3 position = direction * mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
+    float visibility = visibility_toward(sun, position, false);
+    float sun_depth = 0.0;
+    if (depth > UNSEEN_DEPTH && visibility > 0.0 && fog.self_shadow > 0.0) {
+        sun_depth = fog.self_shadow * fog_depth_to_sun(position, sun);
     }
-    store(result, froxel, pack_fog_sample(here));
+    store(result, froxel, pack_fog_sample(extinction, visibility, sun_depth));
 }

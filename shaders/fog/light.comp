@@ -74,6 +74,6 @@ void main() {
     Veil air = air_veil(air_uv(direction), distance);
     radiance = min(air.light + air.transmittance * albedo * radiance, LARGEST_HALF_FLOAT);
     store(froxels, froxel, vec4(radiance, here.extinction_per_m * STORED_PER_M));
-    vec3 loss = air.transmittance * air_loss(direction, span, here.sun_visibility);
+    vec3 loss = air.transmittance * air_loss(direction, span, here.air_visibility);
     store(air_losses, froxel, vec4(min(loss, LARGEST_HALF_FLOAT), 0.0));
 }

@@ -14,6 +14,7 @@ from offline_render.scene import Quality, Scene
 # a smaller one does not show their corners.
 _NOMINAL_SIDE_PX = 1920
 _SMALLEST_SCALE = 0.5
+_ROWS_PER_SIDE = 1.5  # fog lies in sheets, so it changes faster upward than sideways
 _HALTON_BASES = (3, 5, 2)  # the best of them goes to depth, where froxels are longest
 
 
@@ -29,7 +30,8 @@ class Sampling:
     def grid(self, size: Size) -> tuple[int, int, int]:
         """Columns, rows and slices for an image."""
         side_px = self.side_px * max(max(size) / _NOMINAL_SIDE_PX, _SMALLEST_SCALE)
-        return math.ceil(size[0] / side_px) + 1, math.ceil(size[1] / side_px) + 1, self.slices
+        columns, rows = size[0] / side_px, _ROWS_PER_SIDE * size[1] / side_px
+        return math.ceil(columns) + 1, math.ceil(rows) + 1, self.slices
 
     def jitter(self, frame: int) -> Vector:
         """Where that frame samples a froxel, from its middle."""
