@@ -36,7 +36,7 @@ class World:
         self.land = Land(gpu, scene)
         self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
-        self.clouds = Clouds(gpu, scene)
+        self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
         self.film = Film(gpu, scene.output)
 

@@ -27,12 +27,13 @@ bool collide(inout vec3 position, vec3 direction, float blur_m) {
         vec3 random = next_random(random_state);
         travelled -= log(1.0 - random.x) / layer.extinction_per_m;
         float gap_m;
-        CloudPoint point = cloud_at(position + travelled * direction, blur_m, OCTAVES, blur_m, gap_m);
+        vec3 reached = position + travelled * direction;
+        CloudPoint point = cloud_at(reached, blur_m, OCTAVES, blur_m, gap_m);
         if (point.place.z * sign(direction.z) > (direction.z > 0.0 ? layer.thickness : 0.0)) {
             return false;
         }
         if (random.y * layer.extinction_per_m < cloud_extinction_per_m(point, blur_m)) {
-            position += travelled * direction;
+            position = reached;
             return true;
         }
         travelled += max(0.8 * STRIDE * gap_m - blur_m, 0.0);
@@ -43,7 +44,8 @@ bool collide(inout vec3 position, vec3 direction, float blur_m) {
 vec3 scattered(vec3 direction) {
     vec3 random = next_random(random_state);
     float g = random.z < BACKWARD_SHARE ? BACKWARD_LOBE : FORWARD_LOBE;
-    float cosine = (1.0 + g * g - square((1.0 - g * g) / (1.0 - g + 2.0 * g * random.x))) / (2.0 * g);
+    float chord = (1.0 - g * g) / (1.0 - g + 2.0 * g * random.x);
+    float cosine = (1.0 + g * g - square(chord)) / (2.0 * g);
     vec3 side = normalize(cross(direction, abs(direction.z) < 0.9 ? UP : vec3(1.0, 0.0, 0.0)));
     vec2 across = unit_vector(TAU * random.y) * sqrt(saturate(1.0 - square(cosine)));
     return normalize(mat3(side, cross(direction, side), direction) * vec3(across, cosine));
@@ -65,7 +67,9 @@ void main() {
         blur_m = footprint_m(length(position));
         do {
             vec3 toward_sun = position;
-            sum.x += collide(toward_sun, sun, blur_m) ? 0.0 : droplet_phase(dot(direction, sun), 1.0);
+            if (!collide(toward_sun, sun, blur_m)) {
+                sum.x += droplet_phase(dot(direction, sun), 1.0);
+            }
             direction = scattered(direction);
         } while (collide(position, direction, blur_m));
         sum.yzw += vec3(direction.z > 0.0, direction.z <= 0.0, 1.0);

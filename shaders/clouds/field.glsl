@@ -8,15 +8,18 @@
 
 layout(constant_id = 2) const bool ANVILS = false;
 
+const float STRIDE = 0.55;  // of the estimated gap, which is no true distance
 const float FREEZING_LEVEL = 0.55;
 const float MEAN_BILLOW = 0.6;
 const float HIGHEST_BILLOW = 0.22;  // above the mean
 const float CRISP_EDGE_M = 10.0;
-const float RAGGED_EDGE_M = 70.0;
+const float RAGGED_EDGE_M = 60.0;
 const float HALF_DENSITY_DEPTH = 0.7;  // through an edge
+const float FRAYED_PATCHES = 0.9;   // how ragged the lobes are that have stopped rising
 const float SWIRL = 0.16;           // of a tile: how far one octave bends the next
 const float BASE_STEEPNESS = 1.6;   // flattens the billows of the underside
-const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.8, 0.35};  // of the billows on a rising top
+const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.9, 0.5};  // of the billows on a rising top
+const float TEARING[OCTAVES] = {1.0, 1.0, 1.6, 2.2};    // of the shreds on a fringe
 const float LEAST_WATER = 0.35;
 // An octave fades out between these numbers of samples to a tile.
 const vec2 OCTAVE_FADE = vec2(24.0, 8.0);
@@ -108,13 +111,15 @@ void add_lobes(inout CloudPoint point) {
     vec4 lobes = octave_at(point, 0);
     point.inside_m += layer.octaves[0].depth_m * point.relief * lobes.x;
     point.swirl = lobes.yz;
+    point.ragged = max(point.ragged, FRAYED_PATCHES * ramp(-0.03, 0.17, lobes.z));
     cut_base(point, lobes.y + lobes.x);
 }
 
 // Rising air bulges in round cells; evaporating cloud is torn into shreds.
 void add_detail(inout CloudPoint point, int index, float amount) {
     vec4 noise = octave_at(point, index);
-    float shreds = min(0.1 + 0.9 * noise.z - 1.1 * abs(noise.y), HIGHEST_BILLOW);
+    float veins = 0.12 + 0.9 * noise.z - 1.1 * abs(noise.y);
+    float shreds = min(TEARING[index] * veins, HIGHEST_BILLOW);
     point.inside_m += amount * point.relief * layer.octaves[index].depth_m
                     * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
     point.swirl = noise.yz;

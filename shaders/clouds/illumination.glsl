@@ -19,14 +19,17 @@ struct Illumination {
     vec3 below;
 };
 
-Illumination illumination_at(vec3 position) {
+// `protruding` runs from 0 in a hollow, which sees only the dark land below it, to 1 on a bulge,
+// which also sees the bright haze toward the horizon.
+Illumination illumination_at(vec3 position, float protruding) {
     float altitude = altitude_of(position);
     vec3 sun = sunlight_at(position, altitude);
     vec3 clear_sky = sky.daylight.at[0].clear_sky;
     vec3 daylight = clear_sky + sun * max(sky.sun.z, 0.0);
     vec3 above = layer.overhead.x * clear_sky + layer.overhead.y * daylight;
+    vec3 land_and_haze = daylight * LAND_FROM_ABOVE + clear_sky * HAZE_FROM_BELOW;
     vec3 below = daylight * layer.beneath.y
-               + (daylight * LAND_FROM_ABOVE + clear_sky * HAZE_FROM_BELOW) * layer.beneath.x;
+               + land_and_haze * layer.beneath.x * mix(0.6, 1.4, protruding);
     sun *= visibility_past_layers(layer.index + 1u, position.xy, altitude, sky.sun);
     if (PEAKS) {
         sun *= land_sun_visibility(position.xy, altitude, false);

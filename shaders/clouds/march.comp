@@ -20,7 +20,8 @@ void main() {
     CloudRay ray = cloud_ray(sight.direction, sampling.jitter * noise, sight.surfaces);
     for (Parcel parcel = next_parcel(ray); parcel.opacity > 0.0; parcel = next_parcel(ray)) {
         Surroundings around = around_parcel(ray, parcel, sun, noise);
-        Illumination light = illumination_at(sight.direction * parcel.place.z);
+        Illumination light = illumination_at(sight.direction * parcel.place.z,
+                                             ramp(160.0, -20.0, around.beyond_m));
         vec3 radiance = mat3(light.sun, light.above, light.below)
                       * cloud_response(around, sight.direction, sun);
         vec2 shares = (ray.transmittance + parcel.opacity - exp(-ray.surface_depths))

@@ -64,7 +64,8 @@ void take_step(inout CloudRay ray) {
         return;
     }
     if (ray.distance < distance && max(ends.x, ends.y) > 0.0) {
-        ray.piece_depth = full_extinction_per_m(point) * mean_density(ends) * (distance - ray.distance);
+        float length_m = distance - ray.distance;
+        ray.piece_depth = full_extinction_per_m(point) * mean_density(ends) * length_m;
         float surface = mix(ray.distance, distance, ends.x / (ends.x - ends.y));
         ray.piece = vec2(ends.x < 0.0 ? surface : ray.distance, ends.y < 0.0 ? surface : distance);
         vec2 before = (ray.surfaces - ray.piece.x) / max(ray.piece.y - ray.piece.x, 1e-3);

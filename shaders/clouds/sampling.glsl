@@ -8,7 +8,6 @@ const int BLOCK_PX = 8;        // the side of a pixel of the low-resolution pass
 const int SEGMENT_WORDS = 4;   // a block has a bit for each segment of its span of the layer
 const int SEGMENTS = 32 * SEGMENT_WORDS;
 const float GOLDEN_RATIO = 0.618034;
-const float STRIDE = 0.55;     // of the estimated gap, which is no true distance
 
 UNIFORMS(Sampling) {
     float first_step_m;

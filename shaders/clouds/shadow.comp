@@ -30,12 +30,15 @@ float beam_depth(vec2 at_base, float top, float bottom, float blur_m) {
     }
     float rise = clamp(step_m / slant, (top - bottom) / MOST_STEPS_PER_LEVEL, top - bottom);
     float depth = 0.0;
-    for (float height = top - 0.5 * rise; height > bottom && depth < OPAQUE_DEPTH; height -= rise) {
+    float height = top - 0.5 * rise;
+    while (height > bottom && depth < OPAQUE_DEPTH) {
         CloudPoint point = cloud_outline(on_beam(at_base, height));
-        if (point.inside_m > -layer.octaves[0].reach_m) {
+        float gap_m = -point.inside_m - layer.octaves[0].reach_m;
+        if (gap_m < 0.0) {
             add_lobes(point);
             depth += cloud_extinction_per_m(point, blur_m) * rise * slant;
         }
+        height -= rise * max(floor(STRIDE * gap_m / (rise * slant)), 1.0);
     }
     return depth;
 }

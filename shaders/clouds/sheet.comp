@@ -11,7 +11,8 @@ layout(local_size_x = 8, local_size_y = 8) in;
 // A slab that is thin enough for light to scatter only a few times.
 vec3 cirrus_radiance(Illumination light, float depth, float cosine) {
     float sun_depth = (1.0 - MEAN_COSINE) * depth / max(abs(sky.sun.z), 0.2);
-    float phase = mix(droplet_phase(cosine, 0.9), 2.0 * ISOTROPIC_PHASE, 0.3 + 0.4 * saturate(depth));
+    float diffused = 0.3 + 0.4 * saturate(depth);
+    float phase = mix(droplet_phase(cosine, 0.9), 2.0 * ISOTROPIC_PHASE, diffused);
     return light.sun * phase * mean_transmittance(sun_depth) + 0.5 * (light.above + light.below);
 }
 
@@ -25,7 +26,8 @@ vec3 flat_radiance(Illumination light, float depth, bool from_below) {
 
 void main() {
     Sight sight = open_sight();
-    vec2 span = span_below(sight.direction, layer.base + 0.5 * layer.thickness);
+    float altitude = layer.base + 0.5 * layer.thickness;
+    vec2 span = span_below(sight.direction, altitude);
     float distance = span.x > 0.0 ? span.x : span.y;
     if (distance > 0.0 && distance < FARTHEST_CLOUD_M) {
         vec3 position = sight.direction * distance;
@@ -34,10 +36,9 @@ void main() {
         float slant = inversesqrt(square(climb) + 0.02);
         float depth = sheet_depth(position.xy, footprint_m(distance) * slant);
         // The sheet dissolves as the camera passes through it.
-        float nearness = smooth_ramp(0.0, 0.5 * layer.thickness, abs(height_in_layer(vec3(0.0))
-                                                                     - 0.5 * layer.thickness));
+        float nearness = smooth_ramp(0.0, 0.5 * layer.thickness, abs(altitude - eye.altitude));
         if (depth > 0.0) {
-            Illumination light = illumination_at(position);
+            Illumination light = illumination_at(position, 0.5);
             vec3 radiance = SHEET == CIRRUS_SHEET
                           ? cirrus_radiance(light, depth, dot(sight.direction, sky.sun))
                           : flat_radiance(light, depth, climb > 0.0);

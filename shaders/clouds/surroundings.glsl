@@ -9,6 +9,7 @@ const float SUN_REACH_M = 7000.0;  // cloud beyond it casts no shadow on its own
 const float DARKEST_DEPTH = 400.0;
 const float SPACING_PER_DISTANCE = 0.15;  // the detail that a sample toward the sun leaves out
 const float JITTERED_M = 300.0;  // farther samples would make more noise than the blur can hide
+const float PENUMBRA = 0.1;  // of a far shadow, from light that is scattered a little
 const vec2 CONE_WIDTH_M = vec2(40.0, 0.4);  // at its tip, and for each metre along it
 const float NEAR_PROBE_M = 150.0;
 const float FAR_PROBE_M = 300.0;
@@ -38,10 +39,11 @@ vec2 depths_to_sun(CloudPoint last, vec3 position, vec3 sun, float reach_m, floa
         CloudPoint point = cloud_at(position + sun * end_m,
                                     max(blur_m, SPACING_PER_DISTANCE * end_m));
         vec2 inside_m = vec2(last.inside_m, point.inside_m);
+        float penumbra_m = max(blur_m, PENUMBRA * start_m);
         float cone_m = dot(CONE_WIDTH_M, vec2(1.0, 0.5 * (start_m + end_m)));
         float full = 0.5 * (full_extinction_per_m(last) + full_extinction_per_m(point))
                    * (end_m - start_m) * ramp(SUN_REACH_M, 0.4 * SUN_REACH_M, start_m);
-        depths += full * vec2(mean_density(edge_depths(point, inside_m, blur_m)),
+        depths += full * vec2(mean_density(edge_depths(point, inside_m, penumbra_m)),
                               mean_density(HALF_DENSITY_DEPTH + inside_m / cone_m));
         if (point.place.z > layer.thickness || point.place.z < 0.0) {
             break;

@@ -12,9 +12,10 @@ const float TRACE_STRIDE = 0.5;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
 const float GRADIENT_TEXELS = 2.0;   // wide enough to pass over the noise's facets
 const vec2 BAND_COSINES = vec2(-0.15, 0.35);
-const vec3 BAND_SUN = vec3(0.035, 0.15, 0.42);  // shade, half light, full light
-const float AMBIENT_GAIN = 3.2;
-const float UNDERSIDE = 0.72;  // of the ambient light
+const vec3 BAND_SUN = vec3(0.06, 0.19, 0.5);  // shade, half light, full light
+const float AMBIENT_GAIN = 1.7;
+const float UNDERSIDE = 0.66;  // of the ambient light, where the normal points below UNDERSIDE_Z
+const float UNDERSIDE_Z = -0.8;
 
 // Plain round cells on the outline, over a rounded base.
 float toon_inside_m(vec3 position) {
@@ -51,9 +52,10 @@ vec3 toon_radiance(vec3 position, float pixel_m) {
     float softness = 0.01 + 30.0 * pixel_m * layer.octaves[0].tiles_per_m;
     vec2 lit = smoothstep(BAND_COSINES - softness, BAND_COSINES + softness,
                           vec2(dot(normal, sky.sun)));
-    Illumination light = illumination_at(position);
+    float ambient = mix(UNDERSIDE, 1.0, smoothstep(-softness, softness, normal.z - UNDERSIDE_Z));
+    Illumination light = illumination_at(position, 0.5);
     return light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y)
-         + AMBIENT_GAIN * light.above * mix(UNDERSIDE, 1.0, smoothstep(-softness, softness, normal.z + 0.8));
+         + AMBIENT_GAIN * ambient * light.above;
 }
 
 // Goes on from `distance` to the next surface that the ray enters or passes within a pixel of.

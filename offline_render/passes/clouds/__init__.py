@@ -20,7 +20,7 @@ _CIRRUS_SHEET, _FLAT_SHEET = 1, 2  # see shaders/clouds/sheet.glsl
 class Clouds:
     """The clouds of a scene."""
 
-    def __init__(self, gpu: Gpu, scene: Scene, highest_land: float = -1e9) -> None:
+    def __init__(self, gpu: Gpu, scene: Scene, highest_land: float) -> None:
         self._highest_land = highest_land
         self._gpu, self._sections = gpu, scene.clouds
         if not scene.clouds:
@@ -29,7 +29,7 @@ class Clouds:
         heading = downwind(scene.wind.direction.at(0))
         self._heading = np.array([heading.real, heading.imag])
         self._noises = NoiseImages(gpu, weather_map(scene.seed))
-        self._shadow = CloudShadow(gpu, self._sampling, len(scene.clouds))
+        self._shadow = CloudShadow(gpu, self._sampling, scene.output.size, len(scene.clouds))
 
     def overcast(self, moment: Moment) -> Block:
         """How the layers change the light that reaches the camera."""

@@ -12,11 +12,13 @@ from offline_render.passes.clouds.kinds import FORMS
 from offline_render.passes.moment import Moment
 from offline_render.scene.sections.clouds import Clouds
 
+MEAN_COSINE = 0.734  # of the droplets' phase function, in shaders/clouds/phase.glsl
+
 _WIND_ALOFT = 2.5  # times the wind at the ground
 _UPDRAUGHT_M_PER_S = (1.2, 1.9, 2.3, 2.5)  # of each octave: small billows roll over large ones
 _SEASON_S = 5400.0  # after a quarter of it, the clouds are wholly new
 _HIGHEST_BILLOW = 0.22  # see shaders/clouds/field.glsl
-_DIFFUSION = 0.75 * (1 - 0.734)  # of two-stream theory; see MEAN_COSINE in clouds/phase.glsl
+_DIFFUSION = 0.75 * (1 - MEAN_COSINE)  # of two-stream theory
 _SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
 
 

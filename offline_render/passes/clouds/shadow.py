@@ -5,22 +5,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Block
+from offline_render.passes.blocks import Block, Size
 from offline_render.passes.clouds.layer import Layer
 from offline_render.passes.clouds.sampling import Sampling
 from offline_render.passes.moment import Moment
 
 _SIDES_M = (20e3, 110e3)
 _LEVELS = 4
+_TEXELS_PER_PIXEL = 0.25
+_FEWEST_TEXELS = 96
 _LOWEST_SUN = 0.05  # see sunward_per_height()
 
 
 class CloudShadow:
     """The maps of every layer, in one image."""
 
-    def __init__(self, gpu: Gpu, sampling: Sampling, layer_count: int) -> None:
-        self._gpu, self._sampling = gpu, sampling
-        side = sampling.shadow_texels
+    def __init__(self, gpu: Gpu, sampling: Sampling, size: Size, layer_count: int) -> None:
+        self._gpu = gpu
+        # A small frame cannot show fine shadows, so it does not pay for them.
+        side = max(_FEWEST_TEXELS, 8 * round(_TEXELS_PER_PIXEL * max(size) / 8))
+        side = min(side, sampling.shadow_texels)
+        self._step_m = sampling.shadow_step_m
         self._image = gpu.image((side, side, layer_count * len(_SIDES_M) * _LEVELS), "r8")
 
     def cast(self, moment: Moment, layers: Sequence[Layer], arguments: Sequence[Block]) -> Block:
@@ -37,7 +42,7 @@ class CloudShadow:
                 eye=moment.eye.block,
                 clouds=clouds,
                 sun=moment.sun,
-                step_m=self._sampling.shadow_step_m,
+                step_m=self._step_m,
                 result=self._image,
                 **layer_arguments,
             )
@@ -51,7 +56,7 @@ class CloudShadow:
         maps = []
         for side_m in _SIDES_M:
             # Texels drift with the clouds, so shadows glide and do not shimmer.
-            texel_m = side_m / self._sampling.shadow_texels
+            texel_m = side_m / self._image.size[0]
             corner = np.round((centre - side_m / 2) / texel_m) * texel_m - place
             maps.append({"corner": corner, "side_m": side_m})
         return {
