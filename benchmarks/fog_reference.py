@@ -114,6 +114,7 @@ def export(scene):
             result=cells,
             fog=media["fog"],
             noise=shadows["noise"],
+            land_shadow=shadows["land_shadow"],
             wind=moment.wind,
             **shape,
         )

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from air_support import Air
 
+from offline_render import Scene
 from offline_render.passes.fog.sampling import SAMPLING, Sampling
 from offline_render.passes.heavens import SUN_LUX
 
 ALOFT_M = 95_000.0
 G = 0.6
-PIXELS = [(24, 24), (0, 0), (48, 12), (12, 48)]  # on columns of froxels
+PIXELS = [(24, 24), (0, 0), (48, 16), (12, 48)]  # on columns of froxels
 SINGLE = {"patchiness": 0, "cling": 0, "ambient": 0, "multiple_scattering": 0, "anisotropy": G}
 UNIFORM = {**SINGLE, "base": 1e5, "falloff": 1e9, "self_shadow": 0}
 
@@ -67,7 +68,7 @@ def test_a_slab_that_shades_itself_follows_single_scattering(gpu):
 
 def test_fog_thins_exponentially_as_far_as_any_ray_goes(gpu):
     layer = {**SINGLE, "density": 0.0004, "base": ALOFT_M, "falloff": 1000}
-    veil, rays, lengths = probe(aloft(gpu, layer), [500, 3000, 50e3, 1e6], [(24, 0), (0, 12)])
+    veil, rays, lengths = probe(aloft(gpu, layer), [500, 3000, 50e3, 1e6], [(24, 0), (0, 0)])
     rise = rays[:, 2] / 1000
     depth = 0.0004 * (1 - np.exp(-rise * lengths)) / rise
     np.testing.assert_allclose(-np.log(veil[:, 3]), depth, rtol=0.01)
@@ -125,3 +126,14 @@ def test_an_empty_table_lays_the_fog_on_land_of_any_height(gpu, tmp_path):
 
     assert 0.4 < through(0) < 0.8
     assert through(3000) == pytest.approx(through(0), rel=0.02)
+
+
+def test_cloud_shadows_do_not_dim_the_haze_on_average(open_renderer):
+    def haze(**fog):
+        camera = {"position": [0, 0, 30], "look_at": [0, 1000, 50], "fov": 2}
+        output = {"size": [96, 4], "quality": "draft"}
+        tables = {"camera": camera, "output": output, "sun": {"elevation": 60}, "clouds": {}}
+        with open_renderer(Scene.from_dict({**tables, **fog})) as renderer:
+            return renderer.render(1).linear.mean(axis=(0, 1))
+
+    np.testing.assert_allclose(haze(fog={"density": 0}), haze(), rtol=0.08)

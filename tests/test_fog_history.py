@@ -41,8 +41,7 @@ def test_history_cuts_the_error_while_the_camera_moves(open_gpu, tmp_path, monke
     teeth = (350 + 200 * np.sin(x / 70)) * np.exp(-(((y - 3300) / 200) ** 2))
     teeth.astype(np.float32).tofile(tmp_path / "teeth.r32")
     terrain = {"heightmap": tmp_path / "teeth.r32", "size": [8000, 8000]}
-    # A fifth of 1080p in field and pixels. A small image halves froxels, so 24 gives 12 pixels.
-    output = {"size": [384, 216]}
+    output = {"size": [384, 216]}  # a fifth of 1080p in field and pixels
     points = [(x, y, 2500) for x in range(2, 384, 5) for y in range(2, 216, 5)]
 
     def light(sampling):
@@ -51,10 +50,10 @@ def test_history_cuts_the_error_while_the_camera_moves(open_gpu, tmp_path, monke
             air = Air(gpu, output=output, terrain=terrain, **TABLES)
             return air.fog(points, frame=12)[:, :3] @ LUMINANCE
 
-    converged = light(Sampling(10, 512, jitters=1, window=1))
+    converged = light(Sampling(5, 512, jitters=1, window=1))
 
     def error(jitters, window):
-        return np.sqrt(np.mean((light(Sampling(24, 96, jitters, window)) - converged) ** 2))
+        return np.sqrt(np.mean((light(Sampling(12, 96, jitters, window)) - converged) ** 2))
 
     with_history = error(jitters=4, window=4)
     assert with_history < 0.6 * error(jitters=4, window=1)

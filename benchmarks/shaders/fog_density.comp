@@ -17,6 +17,6 @@ void main() {
     if (all(lessThan(cell, cells))) {
         vec3 middle = corner + (cell + 0.5) * cell_m;
         result.at[(cell.z * cells.y + cell.y) * cells.x + cell.x] =
-            fog_extinction(middle - 0.5 * UP, middle + 0.5 * UP, 0.5);
+            fog_between(middle - UP, middle + UP, 0.5).extinction_per_m;
     }
 }

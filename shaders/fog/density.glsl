@@ -2,10 +2,10 @@
 #ifndef FOG_DENSITY
 #define FOG_DENSITY
 
-#include "fog/froxels.glsl"
+#include "fog/floor.glsl"
+#include "lib/noise.glsl"
 #include "lib/wind.glsl"
 #include "sky/thinning.glsl"
-#include "terrain/ground.glsl"
 
 const uint MAX_FOG_VOLUMES = 16;
 
@@ -26,6 +26,8 @@ UNIFORMS(FogShape) {
 
 const float NOISE_CELLS = 8.0;     // in a side of the noise's tile
 const float NOISE_FLATNESS = 4.0;  // still air lies in sheets
+const vec2 STRONGEST_NOISES = vec2(2.5);
+const float UNSEEN_DEPTH = 1e-4;   // of a froxel too thin to show any detail
 const int SUN_STEPS = 3;
 const float FIRST_SUN_STEP = 0.12;  // patches
 const float SUN_STEP_GROWTH = 3.0;
@@ -33,10 +35,13 @@ const float SUN_STEP_GROWTH = 3.0;
 // A wave of the noise is two cells long, so it fades as samples come to be a cell apart.
 vec2 fog_octave(Anchor air, vec3 position, float patches, float footprint_m) {
     float cell_m = patches * fog_shape.patch_m;
+    float strength = ramp(1.6 * cell_m, 0.7 * cell_m, footprint_m);
+    if (strength == 0.0) {
+        return vec2(0.0);
+    }
     uint period_m = uint(NOISE_CELLS * cell_m) + 1u;
     float z = altitude_of(position) * NOISE_FLATNESS / float(period_m);
-    return sample_tiled(noise.perlin, vec3(tiled_uv(air, position.xy, period_m), z)).xy
-         * ramp(1.6 * cell_m, 0.7 * cell_m, footprint_m);
+    return strength * sample_tiled(noise.perlin, vec3(tiled_uv(air, position.xy, period_m), z)).xy;
 }
 
 // Two noises. Their octaves drift at two speeds, so that banks change shape as they go.
@@ -58,7 +63,7 @@ struct LocalLayer {
 };
 
 float layer_base_at(vec2 offset) {
-    float above = fog.layer.cling > 0.0 ? rough_ground_height(offset) - fog.layer.base : 0.0;
+    float above = fog.layer.cling > 0.0 ? floor_height(offset) - fog.layer.base : 0.0;
     return fog.layer.base + fog.layer.cling * max(above, 0.0);
 }
 
@@ -103,26 +108,38 @@ float volume_extinction(FogVolume volume, vec3 position, vec2 noises) {
     return volume.extinction_per_m * smooth_ramp(1.0, 1.0 - volume.softness, outward);
 }
 
-// The mean extinction along a piece of ray. What has no closed form is sampled `jitter` of the
-// way along; a volume is clipped first, so that one smaller than the piece cannot be missed.
-float fog_extinction(vec3 start, vec3 end, float jitter) {
+// The fog in a piece of ray, and what of it the march toward the sun starts from.
+struct FogPiece {
+    float extinction_per_m;  // the mean
+    float base;
+    vec2 banks;
+};
+
+// What has no closed form is sampled `jitter` of the way along; a volume is clipped first, so that
+// one smaller than the piece cannot be missed.
+FogPiece fog_between(vec3 start, vec3 end, float jitter) {
     vec3 position = mix(start, end, jitter);
-    float footprint_m = 0.25 * distance(start, end);  // four frames sample it
+    float length_m = distance(start, end);
+    float base = layer_base_at(position.xy);
+    float most_depth = length_m * layer_extinction(local_layer(base, STRONGEST_NOISES), start, end);
+    vec2 banks = vec2(0.0);
     vec2 noises = vec2(0.0);
-    if (fog_shape.patchiness > 0.0) {
-        noises = fog_banks(position, footprint_m) + fog_wisps(position, footprint_m);
+    if (fog_shape.patchiness > 0.0 && (most_depth > UNSEEN_DEPTH || fog_shape.volume_count > 0u)) {
+        float footprint_m = 0.25 * length_m;  // four frames sample it
+        banks = fog_banks(position, footprint_m);
+        noises = banks + fog_wisps(position, footprint_m);
     }
-    float sum = layer_extinction(local_layer(layer_base_at(position.xy), noises), start, end);
+    float sum = layer_extinction(local_layer(base, noises), start, end);
     for (uint i = 0u; i < fog_shape.volume_count; i++) {
         vec2 span = clamp(span_in_volume(fog_shape.volumes[i], start, end - start, 1.0), 0.0, 1.0);
         vec3 inside = mix(start, end, mix(span.x, span.y, jitter));
         sum += max(span.y - span.x, 0.0) * volume_extinction(fog_shape.volumes[i], inside, noises);
     }
-    return sum;
+    return FogPiece(sum, base, banks);
 }
 
 // A few steps through the banks nearby, the smooth layer beyond, and the core of each volume.
-float fog_depth_to_sun(vec3 position, vec3 sun) {
+float fog_depth_to_sun(FogPiece here, vec3 position, vec3 sun) {
     float depth = 0.0;
     for (uint i = 0u; i < fog_shape.volume_count; i++) {
         FogVolume volume = fog_shape.volumes[i];
@@ -132,11 +149,11 @@ float fog_depth_to_sun(vec3 position, vec3 sun) {
     }
     float step_m = FIRST_SUN_STEP * fog_shape.patch_m;
     float reach_m = step_m * (pow(SUN_STEP_GROWTH, SUN_STEPS) - 1.0) / (SUN_STEP_GROWTH - 1.0);
-    vec2 bases = vec2(layer_base_at(position.xy), layer_base_at(position.xy + reach_m * sun.xy));
+    vec2 bases = vec2(here.base, layer_base_at(position.xy + reach_m * sun.xy));
     float gone_m = 0.0;
     [[unroll]] for (int i = 0; i < SUN_STEPS; i++) {
         float base = mix(bases.x, bases.y, (gone_m + 0.5 * step_m) / reach_m);
-        vec2 banks = fog_banks(position + 0.5 * step_m * sun, 0.25 * step_m);
+        vec2 banks = i == 0 ? here.banks : fog_banks(position + 0.5 * step_m * sun, 0.25 * step_m);
         vec3 next = position + step_m * sun;
         depth += step_m * layer_extinction(local_layer(base, banks), position, next);
         position = next;

@@ -43,6 +43,10 @@ vec3 froxel_direction(vec2 column) {
     return direction_through(column / vec2(fog.grid.xy - 1) * eye.size);
 }
 
+float froxel_width(vec3 position) {
+    return length(position) * eye.size.x / (eye.focal_px * (fog.grid.x - 1));
+}
+
 // How far into a froxel of optical `depth` lies the share `quantile` of what is seen of it.
 float seen_share(float depth, float quantile) {
     return depth < 0.02 ? quantile : -log(1.0 - quantile * (1.0 - exp(-depth))) / depth;

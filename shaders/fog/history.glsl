@@ -27,6 +27,7 @@ UNIFORMS(FogHistory) {
 } fog_history;
 
 const float DEEPEST = 60.0;  // the densest fog times this is still a half float
+const vec4 BURIED_SAMPLE = vec4(0.0, 0.0, 0.0, -1e-3);  // known by its sign, and blends as empty
 
 // Each quantity is weighted by the fog that it matters to, so that means of them stay true.
 vec4 pack_fog_sample(float extinction_per_m, float sun_visibility, float sun_depth) {
@@ -47,8 +48,8 @@ vec4 reprojected(EarlierFrame frame, vec3 position, out float weight) {
     return sample_clamped(frame.samples, texel / fog.grid);
 }
 
-FogSample blended_fog_sample(ivec3 froxel, vec3 middle) {
-    vec4 sum = fetch(fog_history.samples, froxel, 0);
+FogSample blended_fog_sample(vec4 present, vec3 middle) {
+    vec4 sum = present;
     float count = 1.0;
     for (uint i = 0u; i < fog_history.earlier_count; i++) {
         float weight;

@@ -14,22 +14,30 @@ UNIFORMS(Parameters) {
     Image3D result;
 };
 
-const float UNSEEN_DEPTH = 1e-5;  // of a froxel too thin to be worth marching from
+vec4 sample_froxel(vec3 direction, vec2 span) {
+    FogPiece here = fog_between(direction * span.x, direction * span.y, 0.5 + jitter.z);
+    float depth = here.extinction_per_m * (span.y - span.x);
+    vec3 position = direction * mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
+    float visibility = visibility_toward(sun, position, false);
+    float sun_depth = layer_depth_to_sun(altitude_of(position) - here.base, sun.z);
+    if (depth > UNSEEN_DEPTH && visibility > 0.0 && fog.self_shadow > 0.0) {
+        sun_depth = fog_depth_to_sun(here, position, sun);
+    }
+    return pack_fog_sample(here.extinction_per_m, visibility, fog.self_shadow * sun_depth);
+}
 
 void main() {
     ivec3 froxel = ivec3(gl_GlobalInvocationID);
     if (any(greaterThanEqual(froxel, fog.grid))) {
         return;
     }
-    vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
     vec3 direction = froxel_direction(froxel.xy + jitter.xy);
-    float extinction = fog_extinction(direction * span.x, direction * span.y, 0.5 + jitter.z);
-    float depth = extinction * (span.y - span.x);
-    vec3 position = direction * mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
-    float visibility = visibility_toward(sun, position, false);
-    float sun_depth = 0.0;
-    if (depth > UNSEEN_DEPTH && visibility > 0.0 && fog.self_shadow > 0.0) {
-        sun_depth = fog.self_shadow * fog_depth_to_sun(position, sun);
+    vec4 found = BURIED_SAMPLE;
+
+    // A froxel next to one that is seen is still sampled, since reprojection mixes the two.
+    if (!is_buried(direction * slice_distance(max(froxel.z - 1.0, 0.0)))) {
+        vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
+        found = sample_froxel(direction, span);
     }
-    store(result, froxel, pack_fog_sample(extinction, visibility, sun_depth));
+    store(result, froxel, found);
 }

@@ -15,8 +15,8 @@ vec3 lamp_in_fog(Lamp lamp, vec3 direction, vec2 span, float extinction_per_m) {
     vec3 sideways = direction * abreast - lamp.position;
 
     // No lamp is much smaller than a froxel, or its glow would flicker as it crossed the columns.
-    float froxel_m = length(lamp.position) * eye.size.x / (eye.focal_px * (fog.grid.x - 1));
-    float gap = length(vec2(length(sideways), max(lamp.radius, 0.35 * froxel_m)));
+    float radius = max(lamp.radius, 0.35 * froxel_width(lamp.position));
+    float gap = length(vec2(length(sideways), radius));
     sideways /= gap;
     vec2 angles = atan((span - abreast) / gap);
 

@@ -16,6 +16,8 @@ UNIFORMS(Parameters) {
     Image3D air_losses;
 };
 
+const float EMPTY_DEPTH = 1e-7;
+const float UNSEEN_SHADOW = 1e-3;
 const float AIR_SHADOW_RANGE_M = 40e3;  // farther froxels are longer than the shadows are wide
 
 // Sunlight that the fog has scattered before, for each unit of the beam. Deep in a thick layer it
@@ -45,14 +47,43 @@ vec3 sun_in_fog(FogSample here, vec3 position, vec3 direction) {
 }
 
 // The air volume knows no shadows. This is the light that they take from it within a froxel.
+// It does allow for the clouds' mean cover, so a gap in them makes the loss negative.
 vec3 air_loss(vec3 direction, vec2 span, float sun_visibility) {
-    float unlit = (1.0 - sun_visibility) * ramp(AIR_SHADOW_RANGE_M, 0.4 * AIR_SHADOW_RANGE_M, span.x);
-    if (unlit == 0.0 || sky.gradient.present != 0u) {
+    float in_range = ramp(AIR_SHADOW_RANGE_M, 0.4 * AIR_SHADOW_RANGE_M, span.x);
+    float cover = cloud_cover_above(altitude_of(direction * 0.5 * (span.x + span.y)));
+    float unlit = (1.0 - cover - sun_visibility) * in_range;
+    if (abs(unlit) < UNSEEN_SHADOW || sky.gradient.present != 0u) {
         return vec3(0.0);
     }
     AirStep here = step_through_air(sky.altitude, direction, span.x, span.y);
     return rgb_from_spectrum(sky.key_lux * scattered_once(here, direction, sky.sun))
-         * (exposure() * unlit * (1.0 - share_under_deck(here.altitude)));
+         * (exposure() * unlit);
+}
+
+struct LitFroxel {
+    vec4 own;  // radiance and extinction
+    vec3 air_loss;
+};
+
+LitFroxel light_froxel(ivec3 froxel, vec4 present) {
+    vec3 direction = froxel_direction(froxel.xy);
+    vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
+    FogSample here = blended_fog_sample(present, direction * slice_distance(froxel.z + 0.5));
+    float depth = here.extinction_per_m * (span.y - span.x);
+    float distance = mix(span.x, span.y, seen_share(depth, 0.5));
+    vec3 loss = air_loss(direction, span, here.air_visibility);
+    if (depth < EMPTY_DEPTH && loss == vec3(0.0)) {
+        return LitFroxel(vec4(0.0), loss);
+    }
+    vec3 radiance = sky_in_fog(here, direction)
+                  + sun_in_fog(here, direction * distance, direction)
+                  + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
+
+    // Fog hides only the air behind itself, so it brings the air before it along.
+    Veil air = air_veil(air_uv(direction), distance);
+    radiance = air.light + air.transmittance * albedo * radiance;
+    vec4 own = vec4(radiance, here.extinction_per_m * STORED_PER_M);
+    return LitFroxel(own, air.transmittance * loss);
 }
 
 void main() {
@@ -60,20 +91,12 @@ void main() {
     if (any(greaterThanEqual(froxel, fog.grid))) {
         return;
     }
-    vec3 direction = froxel_direction(froxel.xy);
-    vec2 span = vec2(slice_distance(froxel.z), slice_distance(froxel.z + 1.0));
-    FogSample here = blended_fog_sample(froxel, direction * slice_distance(froxel.z + 0.5));
-    float depth = here.extinction_per_m * (span.y - span.x);
-    float distance = mix(span.x, span.y, seen_share(depth, 0.5));
-
-    vec3 radiance = sky_in_fog(here, direction)
-                  + sun_in_fog(here, direction * distance, direction)
-                  + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
-
-    // Fog hides only the air behind itself, so it brings the air before it along.
-    Veil air = air_veil(air_uv(direction), distance);
-    radiance = min(air.light + air.transmittance * albedo * radiance, LARGEST_HALF_FLOAT);
-    store(froxels, froxel, vec4(radiance, here.extinction_per_m * STORED_PER_M));
-    vec3 loss = air.transmittance * air_loss(direction, span, here.air_visibility);
-    store(air_losses, froxel, vec4(min(loss, LARGEST_HALF_FLOAT), 0.0));
+    vec4 present = fetch(fog_history.samples, froxel, 0);
+    LitFroxel lit = LitFroxel(vec4(0.0), vec3(0.0));
+    if (present.w >= 0.0) {
+        lit = light_froxel(froxel, present);
+    }
+    vec3 loss = clamp(lit.air_loss, -LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT);
+    store(froxels, froxel, min(lit.own, LARGEST_HALF_FLOAT));
+    store(air_losses, froxel, vec4(loss, 0.0));
 }

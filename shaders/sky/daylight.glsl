@@ -74,11 +74,15 @@ float exposure() {
     return sky.daylight.at[0].exposure;
 }
 
+float cloud_cover_above(float altitude) {
+    const float BLUR_M = 500.0;
+    return sky.overcast.cloud_cover
+         * smooth_ramp(BLUR_M, -BLUR_M, altitude - sky.overcast.cloud_altitude);
+}
+
 // How far the clouds stand in for sun and sky. Scattered ones add as much light as they take.
 float share_under_deck(float altitude) {
-    const float BLUR_M = 500.0;
-    return square(sky.overcast.cloud_cover)
-         * smooth_ramp(BLUR_M, -BLUR_M, altitude - sky.overcast.cloud_altitude);
+    return sky.overcast.cloud_cover * cloud_cover_above(altitude);
 }
 
 vec2 air_uv(vec3 direction) {

@@ -39,10 +39,14 @@ float sun_share(float clearance, float softness) {
     return smoothstep(-penumbra, penumbra, clearance);
 }
 
+vec4 land_shadow_texel(vec2 offset, int map) {
+    vec2 uv = clamp((offset - land_shadow.corners[map]) / land_shadow.sides_m[map], 0.005, 0.995);
+    return sample_clamped(land_shadow.maps, vec2(uv.x, (uv.y + map) / LAND_SHADOW_MAPS));
+}
+
 // Only slopes are compared, never a height with the ground's own, so nothing shadows itself.
 float mapped_sun_visibility(vec2 offset, float altitude, bool on_ground, int map) {
-    vec2 uv = clamp((offset - land_shadow.corners[map]) / land_shadow.sides_m[map], 0.005, 0.995);
-    vec4 texel = sample_clamped(land_shadow.maps, vec2(uv.x, (uv.y + map) / LAND_SHADOW_MAPS));
+    vec4 texel = land_shadow_texel(offset, map);
     float above = altitude - texel.w;
     float clearance = on_ground ? land_shadow.sun_slope - texel.x + above * texel.z
                                 : (max(above, 0.0) - texel.y) * texel.z;

@@ -42,7 +42,8 @@ class Froxels:
         self._gpu, self._scene, self._fog, self._ground = gpu, scene, fog, ground
         self._shape = FogShape(fog, scene.camera, ground)
         self._sampling = SAMPLING[scene.output.quality]
-        columns, rows, slices = self._grid = self._sampling.grid(scene.output.size)
+        self._grid = self._sampling.grid(scene.output.size, lamplit=bool(scene.lights))
+        columns, rows, slices = self._grid
         self._images = [gpu.image(self._grid, "rgba16f") for _ in range(self._sampling.window)]
         self._ring: dict[Fraction, _Sampled] = {}
         self._lit = {name: gpu.image(self._grid, "rgba16f") for name in ("froxels", "air_losses")}

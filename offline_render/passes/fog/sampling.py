@@ -10,10 +10,8 @@ import numpy as np
 from offline_render.passes.blocks import Size, Vector
 from offline_render.scene import Quality, Scene
 
-# Froxels scale with the image from this longer side, so that a larger one has no more of them, and
-# a smaller one does not show their corners.
-_NOMINAL_SIDE_PX = 1920
-_SMALLEST_SCALE = 0.5
+_NOMINAL_SIDE_PX = 1920  # an image with a longer side has larger froxels, and no more of them
+_LAMPLIT_SCALE = 0.4  # a smaller one shrinks them, down to this, only for the sharp edges of beams
 _ROWS_PER_SIDE = 1.5  # fog lies in sheets, so it changes faster upward than sideways
 _HALTON_BASES = (3, 5, 2)  # the best of them goes to depth, where froxels are longest
 
@@ -27,9 +25,9 @@ class Sampling:
     jitters: int  # frames after which the jitter repeats; 1 is none
     window: int  # frames that are blended, at most 4. With all the jitters, still fog is steady
 
-    def grid(self, size: Size) -> tuple[int, int, int]:
+    def grid(self, size: Size, lamplit: bool) -> tuple[int, int, int]:
         """Columns, rows and slices for an image."""
-        side_px = self.side_px * max(max(size) / _NOMINAL_SIDE_PX, _SMALLEST_SCALE)
+        side_px = self.side_px * max(max(size) / _NOMINAL_SIDE_PX, _LAMPLIT_SCALE if lamplit else 1)
         columns, rows = size[0] / side_px, _ROWS_PER_SIDE * size[1] / side_px
         return math.ceil(columns) + 1, math.ceil(rows) + 1, self.slices
 

@@ -48,8 +48,7 @@ class FogShape:
             "volume_count": len(self._fog.volumes),
             "volumes": [self._volume(volume, moment) for volume in self._fog.volumes],
         }
-        ground = self._ground.seen_from(moment.eye.position)
-        return {"fog_shape": shape, "ground": ground, "eye": moment.eye.block}
+        return {"fog_shape": shape, "eye": moment.eye.block}
 
     def _volume(self, volume: FogVolume, moment: Moment) -> Block:
         place = volume.position.at(moment.time)
