@@ -54,13 +54,13 @@ def measure(scene: Scene, sampling: Sampling, device: str, frames: int) -> tuple
 def errors(image: np.ndarray, converged: np.ndarray) -> tuple[float, float]:
     """The mean error and its noise, in percent."""
     difference = image - converged
-    smooth = np.lib.stride_tricks.sliding_window_view(difference, (3, 3)).mean(axis=(2, 3))
+    rows = difference[:-2] + difference[1:-1] + difference[2:]
+    smooth = (rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9
     cloudy = np.abs(smooth) > 1e-4 * converged[1:-1, 1:-1]
     scale = 100 / converged[1:-1, 1:-1][cloudy].mean()
     difference = difference[1:-1, 1:-1]
-    return scale * np.abs(difference[cloudy]).mean(), scale * np.abs(difference - smooth)[
-        cloudy
-    ].mean()
+    noise = difference - smooth
+    return scale * np.abs(difference[cloudy]).mean(), scale * np.abs(noise[cloudy]).mean()
 
 
 def main() -> None:
@@ -79,7 +79,8 @@ def main() -> None:
     print("| | ms | error | noise |\n|---|---|---|---|")
     for name, row_scene, sampling in rows:
         image, ms = measure(row_scene, sampling, options.device, options.frames)
-        print("| {} | {:.2f} | {:.2f}% | {:.2f}% |".format(name, ms, *errors(image, converged)))
+        error, noise = errors(image, converged)
+        print(f"| {name} | {ms:.2f} | {error:.2f}% | {noise:.2f}% |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The three noises of the clouds: billows, weather and the blue noise that jitters samples."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,7 @@ def bake_billows(gpu: Gpu) -> NDArray[np.uint8]:
     return cached("billows", ["clouds/noise"], grid, bake)
 
 
+@lru_cache(maxsize=1)
 def weather_map(seed: int) -> NDArray[np.float16]:
     """A tiling map of four independent normal noises, as [y, x, channel]."""
     channels = [
@@ -58,6 +60,7 @@ def weather_map(seed: int) -> NDArray[np.float16]:
     return np.stack(channels, axis=-1).astype(np.float16)
 
 
+@lru_cache(maxsize=1)
 def blue_noise() -> NDArray[np.float32]:
     """A tiling square of values spread evenly over (0, 1), with no low frequencies.
 
