@@ -44,8 +44,8 @@ vec3 canopy_glow(Leaf mean, float above, float area, vec3 sunlight, float sun_he
     vec3 caught = sunlight * (max(sun_height, 0.0) + 0.07)
                 * (1.0 - exp(-area * canopy_extinction(sun_height)))
                 + sky_irradiance(UP) * (1.0 - sky_transmittance(area));
-    vec3 fading = 0.85 * sqrt(1.0 - min(albedo, 0.95));
-    return caught * 0.225 * albedo / (1.0 - 0.72 * albedo) * exp(-fading * above);
+    vec3 fading = 0.85 - 0.5 * min(albedo, 1.0);
+    return caught * 0.235 * albedo / (1.0 - 0.58 * albedo) * exp(-fading * above);
 }
 
 #endif

@@ -19,7 +19,9 @@ Leaf mix_leaves(Leaf a, Leaf b, float share) {
 // No leaf gives out more light than it gets.
 Leaf leaf_of(vec3 albedo, vec3 translucency, float gloss) {
     vec3 reflectance = min(albedo, 0.9);
-    return Leaf(reflectance, min(albedo * translucency, 0.95 - reflectance), gloss);
+    vec3 wanted = albedo * translucency;
+    vec3 room = (0.95 - reflectance) / max(wanted, 1e-6);
+    return Leaf(reflectance, wanted * min(min(room.r, room.g), min(room.b, 1.0)), gloss);
 }
 
 // Light that passes through a green leaf has lost more of its blue than light that bounces off.

@@ -1,0 +1,26 @@
+#version 460
+// Reads a crop; writes each blade's curve and widening, which is 0 where there is no blade.
+#include "lib/kernel.glsl"
+#include "grass/blade.glsl"
+#include "grass/thinning.glsl"
+
+layout(local_size_x = BLADES_PER_CELL) in;
+
+struct Seen {
+    Curve curve;
+    float widening;
+};
+BUFFER(Sights, Seen);
+
+UNIFORMS(Parameters) {
+    Crop crop;
+    PlantedCells planted;
+    float reach_m;
+    Sights result;
+};
+
+void main() {
+    Blade blade = unpack_blade(crop.blades.at[thread_index()], reach_m);
+    bool grown = gl_LocalInvocationIndex < planted.at[group_index()].count;
+    result.at[thread_index()] = Seen(blade.curve, grown ? blade.widening : 0.0);
+}
