@@ -63,7 +63,10 @@ class World:
             with gpu.timed("clouds"):
                 cloud_images = self.clouds.march(canvas, media)
             with gpu.timed("shading"):
-                self.film.expose(canvas, {**surfaces, "cloud_images": cloud_images})
+                seen = {**surfaces, "cloud_images": cloud_images}
+                self.film.expose(canvas, "shade/ground", seen)
+                if grass.crops:
+                    self.film.expose(canvas, "shade/blades", seen)
         return Exposure(media["sky"], grass.tally)
 
     def weather(self, moment: Moment) -> tuple[Block, Block]:

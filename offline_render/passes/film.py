@@ -28,19 +28,12 @@ class Film:
             size = (size[0] + 1) // 2, (size[1] + 1) // 2
             self._octaves.append((gpu.image(size, "rgba32f"), gpu.image(size, "rgba32f")))
 
-    def expose(self, canvas: Canvas, blocks: Block) -> None:
-        """Shade what the canvas holds, and add it to the frame."""
+    def expose(self, canvas: Canvas, kernel: str, blocks: Block) -> None:
+        """Add some of what the canvas holds to the frame; see shaders/shade/samples.glsl."""
         self._developed.clear()
-        self._gpu.run(
-            "shade/resolve",
-            canvas.view.tile_size,
-            weight=self._weight,
-            sum_so_far=self._radiance,
-            sum=self._radiance,
-            depths=self._depths,
-            **canvas.arguments,
-            **blocks,
-        )
+        sums = {"sum_so_far": self._radiance, "sum": self._radiance}
+        film = {"weight": self._weight, "depths": self._depths, **sums}
+        self._gpu.run(kernel, canvas.view.tile_size, film=film, **canvas.arguments, **blocks)
 
     def radiance(self) -> Image:
         """Exposed linear radiance in BT.709 primaries, before glare and tone mapping."""

@@ -79,13 +79,20 @@ vec3 shade_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, f
     return shaded * mix(LITTER_ALBEDO / PI, bare_reflectance, exp(-4.0 * area));
 }
 
+// The share of the ground that is shaded as grassland. Blades root among stones too, so wherever
+// they are drawn it is all of it, whatever share of `soil` the terrain's materials leave.
+float grassy_share(float soil, float distance) {
+    float share = 0.0;
+    for (uint i = 0u; i < grass.count; i++) {
+        share = max(share, mix(soil, 1.0, blade_presence(grass.stands[i].thinning, distance)));
+    }
+    return share;
+}
+
 // The terrain's radiance with whatever grass grows there; `bare` is its radiance without.
 // `open_sky` is the share of the sky's light that the land around lets in.
 vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, float footprint_m,
                       vec3 bare) {
-    if (grass.count == 0u) {
-        return bare;
-    }
     vec3 normal = slope_normal(slope);
     vec3 to_eye = -normalize(position);
     float sine = saturate(dot(normal, to_eye));

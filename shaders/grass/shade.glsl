@@ -4,7 +4,6 @@
 
 #include "grass/ground.glsl"
 #include "grass/pieces.glsl"
-#include "shade/sun_visibility.glsl"
 
 const vec3 POLLEN_ALBEDO = vec3(0.55, 0.33, 0.02);
 
@@ -76,7 +75,8 @@ float shading_area(Stand stand, Canopy canopy, vec3 position, float height_m) {
     return kept * area_above(canopy, height_m);
 }
 
-vec3 shade_blade(uint index, vec3 position) {
+// `sunlight` is what reaches the top of the grass there.
+vec3 shade_blade(uint index, vec3 position, vec3 sunlight) {
     uint number = index;
     uint stand_index = stand_of(number);
     Stand stand = grass.stands[stand_index];
@@ -107,7 +107,6 @@ vec3 shade_blade(uint index, vec3 position) {
     if (shared_out > 0.0 && ribbon.part == LEAF) {
         response = mix_responses(response, mean_response_at(position), shared_out);
     }
-    vec3 sunlight = sunlight_on_ground(position);
     Lighting light = Lighting(sunlight * visible, blade.open_sky * sky_transmittance_to_leaf(above),
                               canopy_glow(mean_leaf(stand, 0.0, stand.dryness), above,
                                           canopy.area.x + canopy.area.y, sunlight, blade.sun_height));

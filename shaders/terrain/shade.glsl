@@ -2,7 +2,7 @@
 #ifndef TERRAIN_SHADE
 #define TERRAIN_SHADE
 
-#include "grass/shade.glsl"
+#include "grass/ground.glsl"
 #include "shade/lamps.glsl"
 #include "shade/sun_visibility.glsl"
 #include "terrain/contact.glsl"
@@ -90,10 +90,11 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
         coat.albedo *= 1.0 - 0.4 * wooded;
     }
     vec3 radiance = coat_radiance(coat, place, sunlight);
-    if (soil > 0.0 && trees.a < 1.0) {
+    float grassy = grassy_share(soil, length(place.position));
+    if (grassy > 0.0 && trees.a < 1.0) {
         vec3 grassed = shade_with_grass(place.position, place.slope, place.open_sky, sunlight,
                                         place.footprint_m, radiance);
-        radiance = mix(radiance, grassed, soil);
+        radiance = mix(radiance, grassed, grassy);
     }
     return mix(radiance, trees.rgb, trees.a);
 }
