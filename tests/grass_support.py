@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from offline_render.passes.terrain import Ground
 from offline_render.passes.textures import make_noise
 
 PLAIN = {"head": "none", "density": 300, "region": [-3, 1, 3, 7]}
+
+ground_of, noise_of = cache(Ground), cache(make_noise)
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,8 @@ def lawn(grass=(), **sections):
 
 def grown(gpu, scene, time=0, stand=0, *, thinned=False):
     """The blades of a stand in world order, in view or not."""
-    ground = Ground(gpu, scene.terrain, scene.seed)
-    meadow = Meadow(gpu, scene, ground, make_noise(gpu, scene.seed))
+    ground = ground_of(gpu, scene.terrain, scene.seed)
+    meadow = Meadow(gpu, scene, ground, noise_of(gpu, scene.seed))
     meadow.detail = replace(meadow.detail if thinned else meadow.detail.unthinned(), culling=False)
     moment = Moment.of(scene, Fraction(time), ground.height_at)
     crop = meadow.grow(Queues(gpu, {}), moment, []).crops[stand]

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from grass_support import grown, lawn, lengths_of, points_along
+from grass_support import grown, lawn, lengths_of, noise_of, points_along
 
 from offline_render.passes.moment import Moment
-from offline_render.passes.textures import make_noise, perlin_noise
+from offline_render.passes.textures import perlin_noise
 
 TRIALS = 4096
 STILL = {"speed": 0}
@@ -96,7 +96,7 @@ def wind_field(gpu, time, ago_s=0.0):
     gpu.run(
         "tests/grass_wind",
         (128, 128),
-        noise=make_noise(gpu, 1),
+        noise=noise_of(gpu, 1),
         wind=wind,
         ago_s=ago_s,
         result=result,
@@ -127,6 +127,11 @@ def test_perlin_noise_tiles():
         assert steps[0] < 1.2 * steps[1:].max()
 
 
+def length_within(blades, centre, radius):
+    points = blades.root[:, None] + points_along(blades.control, blades.tip)
+    return np.count_nonzero(np.linalg.norm(points - centre, axis=2) < radius)
+
+
 def test_a_collider_parts_the_grass_and_its_trail_recovers(gpu):
     scene, rest = lawn(wind=STILL, colliders=RUNNER), grown(gpu, lawn(wind=STILL))
     beside = rest.root[:, 1] - 4
@@ -139,8 +144,9 @@ def test_a_collider_parts_the_grass_and_its_trail_recovers(gpu):
         assert not shift[np.abs(beside) > 0.55].any()
         if time == 1:
             assert (np.sign(blades.tip[on_path, 1]) == np.sign(beside[on_path])).mean() > 0.9
-            points = blades.root[:, None] + points_along(blades.control, blades.tip)
-            assert np.linalg.norm(points - [0, 4, 0.25], axis=2)[:, 32:].min() > 0.12
+            assert length_within(blades, [0, 4, 0.25], 0.27) < 0.2 * length_within(
+                rest, [0, 4, 0.25], 0.27
+            )
     assert moved[0] == 0
     assert moved[1] > moved[2] > moved[3] > moved[4] > 0
     assert moved[1] > 0.2

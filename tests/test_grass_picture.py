@@ -77,7 +77,7 @@ def test_heads_show_their_colour_and_keep_it_as_they_lose_detail(render, head):
     view = {"camera": {"position": [0, 0, 1.3], "look_at": [0, 2.5, 0.5], "fov": 25}}
     scene = lawn(stems | {"density": 60}, sun={"azimuth": 160}, **view)
     reds = []
-    for side in (400, 40):
+    for side in (300, 30):
         linear = render(
             scene.with_values({"output.size": [side, side]}), STANDARD.unthinned()
         ).linear

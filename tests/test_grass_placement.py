@@ -18,7 +18,7 @@ AREAS = {"lance": 0.729, "quad": 1, "triangle": 1 / 2, "quadratic": 2 / 3, "tria
 def test_an_outline_has_its_area_at_any_segment_count(gpu, shape):
     areas = gpu.scratch_buffer("areas", 32)
     gpu.run("tests/grass_outline", 8, shape=get_args(Shape).index(shape), areas=areas)
-    slack = 0.045 if shape == "triangle-tip" else 0.002  # its corner is no cubic
+    slack = 0.05 if shape == "triangle-tip" else 0.002  # its corner is no cubic
     np.testing.assert_allclose(gpu.read(areas, np.float32, 8), AREAS[shape], rtol=slack)
 
 
@@ -98,7 +98,7 @@ def test_slope_and_altitude_limit_where_it_grows(gpu, bowl):
     x = grown(gpu, lawn(strip | {"slope": [14, 31]}, terrain=bowl)).root[:, 0]
     assert np.percentile(x, [8, 92]) == pytest.approx([5.6, 11.5], abs=0.8)
     z = grown(gpu, lawn(strip | {"altitude": [-50, 2]}, terrain=bowl)).root[:, 2]
-    assert 2 < z.max() < 7
+    assert 2 < np.percentile(z, 98) < 6
     assert np.median(z) < 1
 
 

@@ -9,7 +9,8 @@
 
 UNIFORMS(Plot) {
     uint stand_index;
-    vec2 corners[MAX_LEVELS];  // of each level's first cell, from the camera
+    ivec2 own_cells[MAX_LEVELS];  // the cell of each level that the camera is over
+    vec2 corners[MAX_LEVELS];     // of those, from the camera
 } plot;
 
 const float CLUMP_PULL_M = 0.15;  // no root is drawn further toward its clump
@@ -25,7 +26,7 @@ struct CellBox {
 // At the camera's own height, so no further from it than the cell is.
 CellBox cell_square(Cell cell) {
     float side_m = grass.stands[plot.stand_index].thinning.cell_m * exp2(float(cell.level));
-    vec2 corner = plot.corners[cell.level] + vec2(cell.at - windows.first_cell[cell.level]) * side_m;
+    vec2 corner = plot.corners[cell.level] + vec2(cell.at - plot.own_cells[cell.level]) * side_m;
     return CellBox(corner, side_m, vec3(corner + 0.5 * side_m, 0.0),
                    vec3(0.5 * side_m + CLUMP_PULL_M));
 }

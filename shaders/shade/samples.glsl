@@ -4,6 +4,7 @@
 #ifndef SHADE_SAMPLES
 #define SHADE_SAMPLES
 
+#include "clouds/shadow.glsl"
 #include "raster/view.glsl"
 #include "shade/medium.glsl"
 

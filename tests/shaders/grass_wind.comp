@@ -1,5 +1,5 @@
 #version 460
-// Writes the wind on a square lattice of one metre.
+// Writes the wind on a square lattice of one metre, without the eddies that would alias on it.
 #include "lib/kernel.glsl"
 #include "lib/wind.glsl"
 
@@ -14,5 +14,5 @@ UNIFORMS(Parameters) {
 
 void main() {
     uvec2 point = gl_GlobalInvocationID.xy;
-    result.at[point.y * gl_NumWorkGroups.x * 8u + point.x] = wind_at(vec2(point), ago_s, 0.0);
+    result.at[point.y * gl_NumWorkGroups.x * 8u + point.x] = wind_at(vec2(point), ago_s, 2.0);
 }

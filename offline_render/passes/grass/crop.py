@@ -121,13 +121,13 @@ def _select_cells(
     sides = block["thinning"]["cell_m"] * 2.0 ** np.arange(len(ranges))[:, None]
     margin_m = stand.reach_m + shadow_m + _CLUMP_PULL_M
     low, high = eye.footprints(ranges, margin_m + (0.02 if season.culling else 1) * ranges)
-    windows = windows_over(low / sides, high / sides)
+    own_cells, within = np.divmod(eye.position[:2], sides)
     placed = {
         "eye": eye.block,
         "ground": season.blocks["ground"],
         "grass": season.blocks["grass"],
-        "windows": windows,
-        "plot": {"stand_index": index, "corners": windows["first_cell"] * sides - eye.position[:2]},
+        "windows": windows_over(low / sides, high / sides),
+        "plot": {"stand_index": index, "own_cells": own_cells.astype(int), "corners": -within},
     }
     cells = select(
         gpu,
