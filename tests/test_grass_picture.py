@@ -40,7 +40,7 @@ def test_culling_by_frustum_and_occlusion_changes_no_pixel(render, tmp_path):
     culled, whole = render(scene), render(scene, replace(STANDARD, culling=False))
     np.testing.assert_array_equal(culled.linear, whole.linear)
     np.testing.assert_array_equal(culled.depth, whole.depth)
-    flat = render(scene.with_values({"terrain.exaggeration": 0.01}))
+    flat = render(scene.with_values({"terrain": None}))
     assert culled.stats.blades < 0.6 * flat.stats.blades < whole.stats.blades
 
 

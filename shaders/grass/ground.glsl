@@ -123,7 +123,9 @@ vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, 
     if (stems.undrawn > 0.0) {
         Lighting light = mean_lighting(sight, mean, 0.0, emerging, area);
         light.glow += lamplight;
-        Response response = response_of(to_eye, to_eye, leaf_roughness(0.0), 1.0);
+        // Stems stand nearly upright, so they face the eye only in part.
+        vec3 facing = normalize(to_eye * vec3(1.0, 1.0, 0.4));
+        Response response = response_of(facing, to_eye, leaf_roughness(0.0), 1.0);
         radiance = mix(leaf_radiance(stems.leaf, response, light), radiance,
                        exp(-EMERGING * stems.undrawn * sight.extinction));
     }
