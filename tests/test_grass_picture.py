@@ -55,14 +55,15 @@ def test_grass_outside_the_view_casts_into_it(render):
 
 
 @pytest.mark.parametrize(
-    ("height", "elevation", "azimuth"), [(1.6, 18, 340), (3, 35, 105), (7, 24, 195)]
+    ("height", "elevation", "azimuth"), [(1.8, 15, 325), (3.5, 42, 260), (6, 28, 160)]
 )
 def test_mean_colour_holds_across_the_hand_over(render, height, elevation, azimuth):
     """At this size blades thin from 1 m on, and the ground's material has taken over at 24 m."""
     view = {"camera": {"position": [0, 0, height], "look_at": [0, 12, 0], "fov": 48}}
     view |= {"sun": {"elevation": elevation, "azimuth": azimuth}, "output": {"size": [128, 96]}}
-    scene = lawn(MEADOW | {"region": [-28, -6, 28, 40]}, seed=11, **view)
-    thinned, whole = render(scene), render(scene, STANDARD.unthinned())
+    scene = lawn(MEADOW | {"region": [-28, -6, 28, 40]}, seed=23, **view)
+    # A blade that is cut as one chord lies lower and darker than its curve, so these are cut fine.
+    thinned, whole = render(scene), render(scene, replace(STANDARD.unthinned(), tolerance_px=0.03))
     assert thinned.stats.blades < 0.05 * whole.stats.blades
     distances = np.median(whole.depth, axis=1)
     for near, far in [(0, 9), (9, 16), (16, 32)]:

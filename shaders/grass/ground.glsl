@@ -13,7 +13,7 @@
 const vec3 LITTER_ALBEDO = vec3(0.085, 0.066, 0.04);
 
 // Fitted so that the material has the mean colour of the blades that it stands for.
-const float EMERGING = 0.44;        // the share of the stems' area that stands above the leaves
+const float EMERGING = 0.35;        // the share of the stems' area that stands above the leaves
 const float BOW_PER_SPEED = 0.066;  // of the mean leaf's normal, for each m/s of wind
 
 // The leaves of all stands, or their stems.
@@ -27,7 +27,7 @@ void add_stand(inout Storey storey, Stand stand, Site site, float distance, floa
     Sward sward = sward_of(stand, site);
     float area = stand.area * sward.cover * sward.height;
     // A grazing ray meets the tops, which are the heads.
-    stand.head_share = mix(stand.head_share, sqrt(stand.head_share), 0.88 * grazing);
+    stand.head_share = mix(stand.head_share, sqrt(stand.head_share), 0.8 * grazing);
     Leaf leaf = mean_leaf(stand, 0.6 * sward.hue, sward.dryness);
     storey.area += area;
     storey.undrawn += area * (1.0 - blade_presence(stand.thinning, distance));
@@ -48,7 +48,7 @@ Lighting mean_lighting(Sighting sight, Leaf mean, float above, float area, float
     float stopped = 1.0 - exp(-area * sight.extinction);
     vec3 sums = vec3(0.0);
     [[unroll]] for (int i = 0; i < DEPTHS; i++) {
-        float depth = above - 0.92 * log(1.0 - stopped * (i + 0.5) / DEPTHS) / sight.extinction;
+        float depth = above - log(1.0 - stopped * (i + 0.55) / DEPTHS) / sight.extinction;
         sums += vec3(expected_sunlight(depth, sight.sun_height, sight.to_eye),
                      sky_transmittance_to_leaf(depth), depth) / DEPTHS;
     }

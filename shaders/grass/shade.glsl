@@ -70,7 +70,7 @@ vec3 normal_across(Ribbon ribbon, mat2x3 frame, float across, vec3 to_eye) {
 float shading_area(Stand stand, Canopy canopy, vec3 position, float height_m) {
     // Where blades fade into the ground's material their feet show, and must not darken it.
     float hiding = (canopy.area.x + canopy.area.y) * canopy_extinction(-normalize(position).z);
-    float kept = mix(1.0 / (1.0 + 0.23 * hiding), 1.0, blade_presence(stand.thinning, length(position)));
+    float kept = mix(1.0 / (1.0 + 0.15 * hiding), 1.0, blade_presence(stand.thinning, length(position)));
     canopy.area.y *= STEM_SHADE;
     return kept * area_above(canopy, height_m);
 }
