@@ -1,0 +1,156 @@
+"""Decodes PNG, JPEG and OpenEXR files without losing depth, and refuses damaged ones."""
+
+import io
+import struct
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import NDArray
+
+from offline_render.output.picture import Picture, UnreadableError
+from offline_render.output.png import MAGIC as PNG_MAGIC
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".exr")
+
+_JPEG_MAGIC = b"\xff\xd8\xff"
+_EXR_MAGIC = b"v/1\x01"
+_LFS_MAGIC = b"version https://git-lfs"
+
+# From the PNG specification (ISO/IEC 15948), sections 5.3 and 11.2.
+_CHUNK_START = struct.Struct(">I4s")  # the length of the data, and the type
+_CHUNK_END = struct.Struct(">I")  # the checksum of the type and the data
+_HEADER = struct.Struct(">IIBB2xB")  # width, height, depth, colour type, interlacing
+_SAMPLES_BY_COLOR_TYPE = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
+_INFLATE_STEP_BYTES = 1 << 16
+
+_REDIRECTING = threading.Lock()  # warning filters and sys.stdout belong to the whole process
+
+
+def read_image(path: Path) -> Picture:
+    """The picture in a file, whose format is told by its content."""
+    return decode_image(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(path, str(error.strerror)) from None
+
+
+def decode_image(data: bytes, path: Path) -> Picture:
+    """The picture in `data`, which is the content of `path`."""
+    if data.startswith(PNG_MAGIC):
+        return _decode_png(data, path)
+    if data.startswith(_JPEG_MAGIC):
+        return Picture.from_array(_decode_with_gdal(data, path, "JPEG"))
+    if data.startswith(_EXR_MAGIC):
+        return _read_exr(path)
+    if data.startswith(_LFS_MAGIC):
+        raise UnreadableError(path, "it is a Git LFS pointer. Fetch the file with git lfs pull")
+    raise UnreadableError(path, "it is no PNG, JPEG or EXR image" if data else "it is empty")
+
+
+def check_png(data: bytes, path: Path) -> int:
+    """Raise unless a PNG is whole and all its checksums hold. Returns its bit depth.
+
+    This takes a fraction of the time of decoding, and decoders overlook some of these faults.
+    """
+    inflater, inflated = isal_zlib.decompressobj(), 0
+    try:
+        chunks = _chunks(data, path)
+        width, height, depth, color_type, interlaced = _HEADER.unpack(next(chunks)[1])
+        row_bytes = 1 + (width * _SAMPLES_BY_COLOR_TYPE[color_type] * depth + 7) // 8
+        for kind, content in chunks:
+            if kind == b"acTL":
+                raise UnreadableError(path, "it is animated. Name it .apng to read it as a video")
+            for start in range(0, len(content) if kind == b"IDAT" else 0, _INFLATE_STEP_BYTES):
+                inflated += len(inflater.decompress(content[start : start + _INFLATE_STEP_BYTES]))
+    except (struct.error, KeyError, isal_zlib.error):  # type: ignore[misc]
+        raise UnreadableError(path, "it is damaged or incomplete") from None
+    # Interlacing adds rows, and so filter bytes.
+    is_full = inflated >= height * row_bytes if interlaced else inflated == height * row_bytes
+    if not (inflater.eof and is_full and width and height):
+        raise UnreadableError(path, "its pixels are incomplete")
+    return int(depth)
+
+
+def _chunks(data: bytes, path: Path) -> Iterator[tuple[bytes, memoryview]]:
+    view, at, kind = memoryview(data), len(PNG_MAGIC), b""
+    while kind != b"IEND":
+        length, kind = _CHUNK_START.unpack_from(view, at)
+        start = at + _CHUNK_START.size
+        content = view[start : start + length]
+        (checksum,) = _CHUNK_END.unpack_from(view, start + length)
+        if checksum != isal_zlib.crc32(content, isal_zlib.crc32(kind)):
+            raise UnreadableError(path, "it is damaged: a checksum is wrong")
+        yield kind, content
+        at = start + length + _CHUNK_END.size
+
+
+def _decode_png(data: bytes, path: Path) -> Picture:
+    from PIL import Image
+
+    depth = check_png(data, path)
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
+            text = {str(k): v for k, v in image.info.items() if isinstance(v, str)}
+            if depth == 16:  # Pillow would keep only the high bytes
+                return Picture.from_array(_decode_with_gdal(data, path, "PNG"), text)
+            mode = "RGBA" if image.has_transparency_data else "RGB"
+            bands = (image if image.mode == mode else image.convert(mode)).split()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise UnreadableError(path, str(error).rstrip(".")) from None
+    return Picture(dict(zip(mode, map(np.asarray, bands), strict=True)), text)
+
+
+def _decode_with_gdal(data: bytes, path: Path, driver: str) -> NDArray[Any]:
+    """GDAL keeps 16 bits, and unlike Pillow it reports the damage that libjpeg papers over."""
+    import rasterio
+    from rasterio.enums import MaskFlags
+    from rasterio.errors import NotGeoreferencedWarning, RasterioError
+
+    with rasterio.Env(GDAL_ERROR_ON_LIBJPEG_WARNING=True), rasterio.MemoryFile(data) as file:
+        try:
+            with _REDIRECTING, warnings.catch_warnings():
+                warnings.simplefilter("ignore", NotGeoreferencedWarning)
+                dataset = file.open(driver=driver)
+            with dataset:
+                planes: NDArray[Any] = dataset.read()
+                if MaskFlags.nodata in dataset.mask_flag_enums[0]:  # one colour is transparent
+                    alpha = np.where(dataset.dataset_mask(), np.iinfo(planes.dtype).max, 0)
+                    planes = np.concatenate([planes, [alpha.astype(planes.dtype)]])
+        except RasterioError:
+            raise UnreadableError(path, "it is damaged or incomplete") from None
+    return np.moveaxis(planes, 0, 2)
+
+
+def _read_exr(path: Path) -> Picture:
+    """The channels of all parts. Those of a later part have its name in front."""
+    import OpenEXR  # type: ignore[import-not-found]
+
+    try:
+        with _REDIRECTING, redirect_stdout(sys.stderr):  # it prints why it drops a damaged part
+            declared = len(OpenEXR.File(str(path), header_only=True).parts)
+            parts = OpenEXR.File(str(path), separate_channels=True).parts
+    except (RuntimeError, ValueError):
+        declared, parts = 0, []
+    if not parts or len(parts) != declared:
+        raise UnreadableError(path, "it is damaged or incomplete")
+    channels = {
+        f"{part.name()}.{name}" if index else name: channel.pixels
+        for index, part in enumerate(parts)
+        for name, channel in part.channels.items()
+    }
+    shapes = {pixels.shape for pixels in channels.values()}
+    if len(shapes) != 1 or any(pixels.dtype == object for pixels in channels.values()):
+        raise UnreadableError(path, "it is deep, or its channels are of several sizes")
+    return Picture(channels, {k: v for k, v in parts[0].header.items() if isinstance(v, str)})
