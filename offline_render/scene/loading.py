@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def load_scene(path: str | os.PathLike[str], overrides: Sequence[str] = ()) -> S
     Raises InputError, with a line for each problem.
     """
     file = Path(path)
-    data = _read_toml(file)
+    data = read_toml(file)
     _anchor_paths(Scene, data, file.parent)
     changes = [parse_override(text) for text in overrides]
     for name, value in changes:
@@ -30,13 +30,27 @@ def load_scene(path: str | os.PathLike[str], overrides: Sequence[str] = ()) -> S
     return validate(Scene, data, str(file), (name for name, _ in changes))
 
 
-def _read_toml(file: Path) -> dict[str, Any]:
+def load_changed(file: Path | None, changes: Iterable[Mapping[str, Any]], folder: Path) -> Scene:
+    """A scene file, or the empty scene, with other values whose paths count from `folder`."""
+    data: dict[str, Any] = {}
+    if file is not None:
+        data = read_toml(file)
+        _anchor_paths(Scene, data, file.parent)
+    for values in changes:
+        data = overridden(data, values)
+    _anchor_paths(Scene, data, folder)  # what is anchored already is no longer text
+    return validate(Scene, data, str(file or "scene"))
+
+
+def read_toml(file: Path, kind: str = "scene") -> dict[str, Any]:
+    """The tables of a file. `kind` is what errors call it."""
     try:
         text = file.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise InputError(f"{file}: cannot read the scene: {error.strerror}") from None
+        raise InputError(f"{file}: cannot read the {kind}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise InputError(f"{file}: not UTF-8 text. A scene is a TOML file saved as UTF-8") from None
+        message = f"{file}: not UTF-8 text. A {kind} is a TOML file saved as UTF-8"
+        raise InputError(message) from None
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
@@ -53,8 +67,10 @@ def _anchor_paths(model: type[Section], table: dict[str, Any], folder: Path) -> 
     """Make the relative paths in `table` count from `folder`, in place."""
     for name, field in model.model_fields.items():
         value = table.get(name)
-        if isinstance(value, dict) and (section := find_type(field.annotation, Section)):
-            _anchor_paths(section, value, folder)
+        if section := find_type(field.annotation, Section):
+            for inner in value if isinstance(value, list) else [value]:
+                if isinstance(inner, dict):
+                    _anchor_paths(section, inner, folder)
         elif find_type(field.annotation, Path) and _is_relative(value):
             table[name] = folder / table[name]
 
