@@ -1,4 +1,4 @@
-"""Fixtures and options that all tests share."""
+"""Fixtures that all tests share."""
 
 from pathlib import Path
 
@@ -6,14 +6,6 @@ import pytest
 
 from offline_render import Renderer
 from offline_render.gpu import Gpu
-
-
-def pytest_addoption(parser):
-    parser.addoption(
-        "--update-goldens",
-        action="store_true",
-        help="write each golden image that is missing or no longer matches",
-    )
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ import click
 from offline_render.cli.failure import Stopped, explain, stop_on_signals
 
 PROGRAM = "offline-render"
-COMMANDS = ("render", "check", "devices", "setup")
+COMMANDS = ("render", "test", "check", "devices", "setup")
 
 
 class _LazyCommands(click.Group):
@@ -36,8 +36,13 @@ def program() -> None:
 class _Notices(logging.Handler):
     """Looks `sys.stderr` up for each record, because a progress bar replaces it while it runs."""
 
+    _last = ""
+
     def emit(self, record: logging.LogRecord) -> None:
-        sys.stderr.write(f"{self.format(record)}\n")
+        text = self.format(record)
+        if text != self._last:  # a suite opens the same device for each of its scenes
+            sys.stderr.write(f"{text}\n")
+        self._last = text
 
 
 @contextmanager

@@ -1,118 +1,132 @@
-"""Compares two pictures. Each check looks for one kind of fault and says where it is worst."""
+"""Compares two pictures: what can never pass, then each layer against the tolerance, then FLIP."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from offline_render.compare.tolerance import BLOCK_SIDE, CLUSTER_SIDE, DEFAULT, Tolerance
-from offline_render.errors import InputError
-
-CHANNEL_NAMES = ("red", "green", "blue")
+from offline_render.compare.levels import COLOR, color_levels, error_levels, layers_of, opacity
+from offline_render.compare.limits import Errors, LayerDifference
+from offline_render.compare.tolerance import DEFAULT, FULL_SCALE, Tolerance
+from offline_render.output.picture import ALPHA, RGB, Picture
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The verdict on two pictures: one sentence for each limit that they break."""
+    """The verdict on two pictures: a sentence for each thing wrong, and the errors by layer.
 
-    reasons: tuple[str, ...]
+    `layers` is empty where nothing could be measured, and `flip` None where it was not computed.
+    """
+
+    reasons: tuple[str, ...] = ()
+    layers: Mapping[str, Errors] = field(default_factory=dict)
+    flip: float | None = None
 
     @property
     def alike(self) -> bool:
         """Whether the pictures are within the tolerance."""
         return not self.reasons
 
+    @property
+    def errors(self) -> Errors | None:
+        """Each measure at its worst over the layers."""
+        return worst_of(self.layers.values()) if self.layers else None
+
     def __bool__(self) -> bool:
         return self.alike
 
 
-@dataclass(frozen=True)
-class _Difference:
-    error: NDArray[np.int16]  # actual less expected: [row, column, channel]
-    outliers: NDArray[np.bool_]  # [row, column]
+IDENTICAL = Comparison(layers={COLOR: Errors()}, flip=0.0)
+
+
+def worst_of(errors: Iterable[Errors]) -> Errors:
+    """Each measure at its worst."""
+    listed = list(errors)
+    return Errors(
+        **{
+            name: (min if name == "psnr" else max)(getattr(each, name) for each in listed)
+            for name in (measure.name for measure in fields(Errors))
+        }
+    )
 
 
 def compare(
-    actual: NDArray[np.uint8], expected: NDArray[np.uint8], tolerance: Tolerance = DEFAULT
+    actual: Picture | NDArray[Any],
+    expected: Picture | NDArray[Any],
+    tolerance: Tolerance = DEFAULT,
+    *,
+    flip: bool = False,
 ) -> Comparison:
-    """Compare two uint8 RGB pictures, indexed [row, column, channel]."""
-    for image in (actual, expected):
-        if image.dtype != np.uint8 or image.shape[2:] != (len(CHANNEL_NAMES),) or not image.size:
-            raise InputError(
-                f"Cannot compare a {image.dtype} array of shape {image.shape}: "
-                "a picture is uint8, of shape (height, width, 3), and not empty."
-            )
-    if actual.shape != expected.shape:
-        return Comparison((f"the size is {_size(actual)}, not {_size(expected)}",))
-    error = np.subtract(actual, expected, dtype=np.int16)
-    far = np.abs(error) > tolerance.pixel_threshold
-    difference = _Difference(error, far[..., 0] | far[..., 1] | far[..., 2])
-    findings = (check(difference, tolerance) for check in _CHECKS)
-    return Comparison(tuple(finding for finding in findings if finding))
-
-
-def _size(image: NDArray[np.uint8]) -> str:
-    return f"{image.shape[1]}x{image.shape[0]}"
-
-
-def _too_many_outliers(difference: _Difference, tolerance: Tolerance) -> str | None:
-    count, total = np.count_nonzero(difference.outliers), difference.outliers.size
-    if count <= tolerance.outlier_share * total:
-        return None
-    return (
-        f"{count} of {total} pixels ({count / total:.2%}) are off by more than "
-        f"{tolerance.pixel_threshold} levels; the limit is {tolerance.outlier_share:.2%}"
+    """Compare two pictures or arrays. FLIP is slow: it needs `flip`, or a limit that it decides."""
+    actual, expected = (
+        each if isinstance(each, Picture) else Picture.from_array(each)
+        for each in (actual, expected)
     )
+    if faults := (*_non_numbers(actual, "actual"), *_non_numbers(expected, "expected")):
+        return Comparison(faults)
+    if actual.size != expected.size:
+        return Comparison(("the size is {}x{}, not {}x{}".format(*actual.size, *expected.size),))
+
+    reasons = list(_changed_channels(actual, expected))
+    layers = {}
+    for layer, errors in layer_errors(actual, expected):
+        difference = LayerDifference(errors, tolerance)
+        layers[layer] = difference.errors
+        prefix = "" if layer == COLOR else f"{layer}: "
+        reasons += [prefix + breach for breach in difference.breaches(is_color=layer == COLOR)]
+
+    score = None
+    if COLOR in layers and not layers[COLOR].max_error:
+        score = 0.0
+    elif flip or (tolerance.max_flip < 1 and not reasons):
+        score = mean_flip(actual, expected)
+    if score is not None and score > tolerance.max_flip:
+        reasons.append(f"the mean FLIP error is {score:.4f}; max_flip is {tolerance.max_flip:g}")
+    return Comparison(tuple(reasons), layers, score)
 
 
-def _clustered_outliers(difference: _Difference, tolerance: Tolerance) -> str | None:
-    # The square slides, so that a cluster cannot hide on the border between two fixed blocks.
-    counts = _sliding_sums(_sliding_sums(difference.outliers.view(np.uint8)).T).T
-    y, x = np.unravel_index(counts.argmax(), counts.shape)
-    if counts[y, x] <= tolerance.cluster_outliers:
+def layer_errors(
+    actual: Picture, expected: Picture
+) -> Iterator[tuple[str, dict[str, NDArray[Any]]]]:
+    """Each layer that two pictures of one size share, with the signed error of its channels."""
+    ours, theirs = actual.channels, expected.channels
+    for layer, names in layers_of(ours.keys() & theirs.keys()).items():
+        yield layer, {name: error_levels(name, ours[name], theirs[name]) for name in names}
+
+
+def mean_flip(actual: Picture, expected: Picture) -> float | None:
+    """LDR-FLIP (Andersson et al. 2020) at its default 67 pixels a degree; None without colour."""
+    import flip_evaluator
+
+    if not all(name in each.channels for each in (actual, expected) for name in RGB):
         return None
-    return (
-        f"{counts[y, x]} outliers cluster in the {CLUSTER_SIDE}x{CLUSTER_SIDE} square at "
-        f"({x}, {y}); the limit is {tolerance.cluster_outliers}"
+    reference, test = (
+        np.dstack([color_levels(each.channels[name]) / FULL_SCALE for name in RGB]).clip(0, 1)
+        for each in (expected, actual)
     )
+    return float(flip_evaluator.evaluate(reference, test, "LDR", applyMagma=False)[1])
 
 
-def _sliding_sums(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The sum of every CLUSTER_SIDE consecutive rows, or of all if there are fewer."""
-    span = min(CLUSTER_SIDE, len(values))
-    count = len(values) - span + 1
-    sums = np.zeros_like(values[:count])
-    for offset in range(span):
-        sums += values[offset : offset + count]
-    return sums
+def _non_numbers(picture: Picture, side: str) -> Iterator[str]:
+    """The depth of the sky is infinite, but no colour is."""
+    for name, channel in picture.channels.items():
+        if channel.dtype.kind == "f":
+            bad = ~np.isfinite(channel) if name in (*RGB, ALPHA) else np.isnan(channel)
+            if count := np.count_nonzero(bad):
+                y, x = np.unravel_index(bad.argmax(), bad.shape)
+                yield (
+                    f"{name} of the {side} picture is NaN or infinite in {count} of its pixels, "
+                    f"first at ({x}, {y})"
+                )
 
 
-def _biased_block(difference: _Difference, tolerance: Tolerance) -> str | None:
-    # Clipped, or a single outlier, which the other checks allow, could tip its whole block.
-    error = difference.error.clip(-tolerance.pixel_threshold, tolerance.pixel_threshold)
-    rows, columns = (_block_edges(length) for length in error.shape[:2])
-    bands = [band.sum(axis=0, dtype=np.int32) for band in np.split(error, rows[1:-1])]
-    sums = np.add.reduceat(bands, columns[:-1], axis=1)
-    bias = sums / np.outer(np.diff(rows), np.diff(columns))[..., np.newaxis]
-    row, column, channel = np.unravel_index(np.abs(bias).argmax(), bias.shape)
-    worst = bias[row, column, channel]
-    if abs(worst) <= tolerance.block_bias:
-        return None
-    return (
-        f"{CHANNEL_NAMES[channel]} is off by {worst:+.2f} levels on average in the block at "
-        f"({columns[column]}, {rows[row]}); the limit is {tolerance.block_bias:g}"
-    )
-
-
-def _block_edges(length: int) -> NDArray[np.int64]:
-    """Cut a side into equal blocks: a sliver at the end would be too small to average noise out."""
-    blocks = max(1, length // BLOCK_SIDE)
-    return np.arange(blocks + 1, dtype=np.int64) * length // blocks
-
-
-_CHECKS: tuple[Callable[[_Difference, Tolerance], str | None], ...] = (
-    _too_many_outliers,
-    _clustered_outliers,
-    _biased_block,
-)
+def _changed_channels(actual: Picture, expected: Picture) -> Iterator[str]:
+    ours, theirs = (each.channels.keys() - {ALPHA} for each in (actual, expected))
+    if theirs - ours:
+        yield f"channels are missing: {', '.join(sorted(theirs - ours))}"
+    if ours - theirs:
+        yield f"there are extra channels: {', '.join(sorted(ours - theirs))}"
+    if count := np.count_nonzero(opacity(actual) != opacity(expected)):
+        yield f"alpha has changed in {count} of the pixels"

@@ -1,0 +1,46 @@
+"""What the heat map, the report and the XML share: their mark, their guard and their text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from offline_render.errors import InputError
+from offline_render.output.atomic import real_path
+
+MARK = "offline-render comparison"
+"""Stands at the top of each of these files, which is how a rerun knows what it may replace."""
+
+_MARK_WITHIN_BYTES = 256
+# Outside XML 1.0's Char production: control codes, and the surrogates of undecodable file names.
+_NO_CHARACTER = re.compile("[^\t\n\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def printable(text: str) -> str:
+    """The text, with escapes for whatever a terminal, a page or XML cannot hold."""
+    return _NO_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def check_documents(
+    by_suffix: Mapping[str, Path | None], inputs: Iterable[Path], *, overwrite: bool
+) -> None:
+    """Raise unless each file is new, an earlier comparison's, or given up with `overwrite`."""
+    wanted = {suffix: path for suffix, path in by_suffix.items() if path}
+    protected = set(map(real_path, inputs)) if wanted else set()
+    for suffix, path in wanted.items():
+        if path.suffix.lower() != suffix:
+            raise InputError(f"{path} will be a {suffix} file. Give it that extension.")
+        if real_path(path) in protected:
+            raise InputError(f"{path} is an input of the comparison. Choose another name.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+        if path.exists() and not overwrite and not is_document(path):
+            raise InputError(
+                f"{path} exists, and no comparison wrote it.\n"
+                "Choose another name, or pass --overwrite to replace it."
+            )
+
+
+def is_document(path: Path) -> bool:
+    """Whether a file is a heat map, a report or the XML of an earlier comparison."""
+    with path.open("rb") as file:
+        return MARK.encode() in file.read(_MARK_WITHIN_BYTES)
