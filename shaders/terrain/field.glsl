@@ -22,11 +22,12 @@ struct Relief {
     float grain;       // of those that only turn its normal
 };
 
-// What covers the ground. See terrain/cover.glsl.
+// What covers the ground. See terrain/materials/cover.glsl.
 struct Materials {
     Texture2D stones;  // as the tiles of Relief
     Texture2D rills;   // streaks that run at 0, 45, 90 and 135 degrees from the east
     Texture2D crowns;  // the heights of four sets of trees, from 0 to 1
+    Texture2D grit;    // fine noise
     Texture2D color_map;
     uint draped;
     vec3 turf_color;

@@ -7,11 +7,7 @@
 
 // How much of a pixel is on the lines where `cells`, a coordinate along `axis`, is whole.
 float grid_line(Place place, float cells, vec2 axis, float width_px) {
-    vec3 normal = slope_normal(place.fall);
-    vec3 gradient = vec3(axis, 0.0);
-    // A step across the view reaches the ground's plane by way of the line of sight.
-    gradient -= normal * dot(gradient, place.to_eye) / max(dot(normal, place.to_eye), 0.02);
-    float cells_per_px = length(gradient) * place.pixel_m;
+    float cells_per_px = change_per_pixel(place, axis);
     float line = saturate(0.5 + 0.5 * width_px - abs(cells - round(cells)) / cells_per_px);
     return mix(line, 0.25 * width_px, ramp(0.25, 0.5, cells_per_px));
 }

@@ -26,7 +26,7 @@ vec2 ruggedness(float height, vec2 slope, float hollow) {
     float alpine = smooth_ramp(-100.0, 300.0, height - ground.materials.tree_line);
     float soft = smooth_ramp(-1.0, 3.0, height - ground.materials.sand_line);
     float swells = 0.04 + 0.1 * min(steepness, 0.6);
-    float crags = 0.65 * smooth_ramp(0.55, 1.25, steepness) + 0.09 * alpine;
+    float crags = 0.65 * smooth_ramp(0.55, 1.25, steepness) + 0.14 * alpine;
     return vec2(swells * mix(0.15, 1.0, soft), crags * soft);
 }
 

@@ -1,4 +1,4 @@
-"""Repeating tiles of small things: swells, crags, stones, rills and the crowns of trees."""
+"""Repeating tiles of small things: swells, crags, stones, rills, grit and the crowns of trees."""
 
 import functools
 from contextlib import ExitStack
@@ -20,6 +20,7 @@ _PERIODS_M = np.array([4093.0, 509.0, 61.0])
 
 _CYCLES = 16  # of a tile's largest features
 _RILL_STRETCH = 7.0
+_GRIT_CYCLES = (50, 190)
 _TYPICAL_PERCENTILE = 90
 _GAINS = np.array([0.6, 1.0, 1.0])
 _SPACINGS_PER_FEATURE = (16.0, 5.0)  # a layer joins as the map becomes too coarse to hold it
@@ -44,6 +45,7 @@ class Tiles:
             "stones": _upload(gpu, stones),
             "rills": _upload(gpu, _rills()),
             "crowns": _upload(gpu, crowns),
+            "grit": _upload(gpu, _grit()),
         }
 
     def greatest_height(self) -> Vector:
@@ -105,6 +107,13 @@ def _rills() -> Tile:
         along = (east * np.cos(angle) + north * np.sin(angle)) / (np.hypot(east, north) + 1e-9)
         streaks = np.fft.irfft2(spectrum * np.exp(-((_RILL_STRETCH * along) ** 2)))
         channels.append(streaks / streaks.std())
+    return np.stack(channels, axis=-1, dtype=np.float32)
+
+
+@functools.cache
+def _grit() -> Tile:
+    """Four noises with variance 1, and no feature wider than a few texels."""
+    channels = [spectral_noise((0, 5, i), _SIDE, _GRIT_CYCLES, 1.0) for i in range(4)]
     return np.stack(channels, axis=-1, dtype=np.float32)
 
 

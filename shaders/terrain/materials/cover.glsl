@@ -10,13 +10,14 @@ float bleakness(Place place) {
     return ramp(-100.0, 650.0, altitude - ground.materials.tree_line);
 }
 
-// The bed of a stream, wider as more drains through it.
+// The stony bed of a mountain stream, wider as more drains through it.
 float channel_share(Place place) {
     const float HEAD = 17.0;  // log2 of the square metres that feed it
     float flow = place.flow + 0.3 * place.fine.y + 0.45 * place.medium.y + 0.1 * place.grain.y;
     // On a coarse map it would be a whole sample wide.
     float resolved = smooth_ramp(0.04, 0.1, ground.texels_per_m.x);
-    return resolved * ragged_step(flow + 3.0 * place.debris - HEAD, place, 0.2, 1.0);
+    float stony = saturate(3.0 * (place.debris + bleakness(place)));
+    return resolved * stony * ragged_step(flow + 3.0 * place.debris - HEAD, place, 0.2, 1.0);
 }
 
 // Soil slides off steep ground, and off gentler ground where it is high or juts out.
@@ -24,16 +25,17 @@ float channel_share(Place place) {
 float rock_share(Place place, float beds) {
     float steepness = length(mix(place.fall, place.slope, 0.7));
     float noise = 0.07 * place.medium.x + 0.06 * place.fine.x + 0.03 * place.grain.x
-                + 0.05 * place.broad.x + 0.09 * beds * min(steepness, 1.0);
+                + 0.05 * place.broad.x + 0.04 * beds * min(steepness, 1.0);
     float buried = place.debris * smooth_ramp(-0.08, 0.08, place.hollow + 0.04 * place.rills);
-    float limit = mix(1.05, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.3 * buried;
+    float limit = mix(1.05, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.42 * buried;
     return ragged_step(steepness + noise - limit, place, 0.02, 0.17);
 }
 
 // Under cliffs, in tongues down the line of fall, and all over high ground.
 float scree_share(Place place) {
     float steepness = length(place.fall);
-    float supply = 1.1 * place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place);
+    float supply = 1.3 * place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place)
+                 + 0.25 * ramp(-250.0, 0.0, place.altitude - ground.materials.snow_line);
     float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
     float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z + 0.07 * place.fine.z
                 + 0.04 * place.grain.z;
@@ -63,7 +65,7 @@ float slide_share(Place place) {
                                  + 2.2 * min(length(place.fall), 0.8));
 }
 
-// Trees keep to slopes and damp ground, and thin out toward the tree line.
+// Trees keep to slopes and the banks of streams, and thin out toward the tree line.
 float wood_share(Place place) {
     float woodland = ground.materials.woodland;
     if (woodland == 0.0) {
@@ -72,11 +74,12 @@ float wood_share(Place place) {
     float steepness = length(place.fall);
     // The logistic function is close to the normal distribution's, which the noise follows.
     float wanted = 0.6 * log(woodland / (1.001 - woodland));
-    float suited = 0.75 * place.broad.z + 0.4 * place.medium.z + 0.12 * place.fine.z
-                 + 2.2 * min(steepness, 0.5) - 0.5 + 2.0 * place.hollow;
+    float suited = 0.5 * place.region.x + 0.65 * place.broad.z + 0.27 * place.medium.z
+                 + 0.05 * place.fine.z + 2.2 * min(steepness, 0.5) - 0.5 + 2.0 * place.hollow
+                 + 1.3 * smooth_ramp(12.5, 16.5, place.flow);
     float under_line = ground.materials.tree_line - place.altitude + 35.0 * place.broad.y
                      + 22.0 * place.medium.y + 14.0 * place.rills + 10.0 * place.fine.y;
-    return smooth_ramp(-0.15, 0.3, wanted + suited) * smooth_ramp(-40.0, 110.0, under_line)
+    return smooth_ramp(-0.08, 0.16, wanted + suited) * smooth_ramp(-40.0, 110.0, under_line)
          * smooth_ramp(1.35, 0.95, steepness + 0.1 * place.rills)
          * (1.0 - slide_share(place))
          * smooth_ramp(1.0, 6.0, place.altitude - ground.materials.sand_line);

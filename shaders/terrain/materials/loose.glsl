@@ -3,6 +3,7 @@
 #define TERRAIN_LOOSE
 
 #include "terrain/materials/cover.glsl"
+#include "terrain/materials/tufts.glsl"
 
 vec4 stones_at(Place place, uint period_m) {
     return tile_at(ground.materials.stones, place.position.xy, period_m, place.footprint_m);
@@ -22,28 +23,25 @@ vec3 bumped_normal(Place place, vec2 bumps) {
 Coat turf_coat(Place place) {
     const vec3 LUSH = vec3(0.74, 0.95, 0.72);
     const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
-    const vec3 SCRUB = vec3(0.42, 0.48, 0.5);
+    const vec3 SCRUB = vec3(0.5, 0.58, 0.55);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
-    vec4 blades = swells_at(place, 3u);
-    // Matted leaves: the brightest of streaks in four directions lies on top.
-    vec4 streaks = small_tile_at(ground.materials.rills, plane_across(2, place.position),
-                                 place.fine.zw + 0.05 * blades.yz, place.footprint_m);
-    vec2 brighter = max(streaks.xy, streaks.zw);
-    float leaves = max(brighter.x, brighter.y) - 0.55 * length(streaks);
     vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
+    vec2 tufts = tufts_at(place, 0.5) + 0.6 * tufts_at(place, 2.0);
 
     float dry = 0.4 + 0.5 * bleakness(place) - 0.9 * place.hollow - 0.02 * (place.flow - 12.0)
               + 0.12 * place.broad.x + 0.11 * place.medium.x + 0.09 * place.fine.w
-              + 0.08 * place.grain.w + 0.1 * tussocks.w + 0.1 * blades.w + 0.15 * streaks.x - 0.05 * place.rills;
+              + 0.06 * place.grain.w + 0.05 * tussocks.w + 0.1 * place.grit.z
+              + 0.15 * tufts.y - 0.05 * place.rills + 0.12 * place.region.y;
     vec3 albedo = ground.materials.turf_color * mix(LUSH, PARCHED, saturate(dry));
-    albedo *= exp(0.06 * place.medium.w + 0.06 * place.fine.x + 0.06 * tussocks.x
-                  + 0.1 * tussocks.w + 0.2 * blades.w + 0.6 * leaves);
+    albedo *= exp(0.06 * place.medium.w + 0.06 * place.fine.x + 0.04 * tussocks.x
+                  + 0.05 * tussocks.w + 0.13 * place.grit.w + tufts.x);
 
     float thicket = 0.45 * place.broad.w + 0.6 * place.medium.y + 0.5 * place.fine.z
                   + 0.2 * bushes.x + 0.15 * place.grain.z + 2.0 * min(steepness, 0.6) - 1.7;
     float scrub = ragged_step(thicket, place, 0.1, 0.6) * (1.0 - square(bleakness(place)));
+    scrub *= ramp(0.0, 0.25, place.pixel_m + 0.05);  // from close by it would be a flat stain
     albedo *= mix(vec3(1.0), SCRUB * exp(0.2 * bushes.w), scrub);
 
     float worn = steepness + 0.1 * place.fine.y + 0.07 * place.grain.y + 0.06 * place.rills
@@ -51,7 +49,7 @@ Coat turf_coat(Place place) {
     float soil = ragged_step(worn - 0.95, place, 0.04, 0.25) * (1.0 - scrub);
     albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * place.grit.w), soil);
 
-    vec2 bumps = 0.2 * tussocks.yz + 0.2 * blades.yz + 0.25 * place.grit.yz + 0.45 * scrub * bushes.yz;
+    vec2 bumps = 0.08 * tussocks.yz + (0.05 + 0.08 * scrub) * place.grit.yz + 0.25 * scrub * bushes.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.2 * scrub);
 }
 
@@ -69,6 +67,8 @@ Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     boulder = on_boulder * vec3(1.0, 0.5 * boulders.yz);
     float on_cobble = smooth_ramp(0.1, 0.5, cobbles.x);
     share = max(max(share, on_boulder), smooth_ramp(0.4, 0.7, strewn * cobbles.x));
+    // From afar the largest are still specks.
+    share = max(share, strewn * ramp(0.8, 1.8, place.grit.x) * ramp(0.3, 1.0, place.footprint_m));
 
     vec4 small = mix(gravel, cobbles, on_cobble);
     vec4 stone = mix(small, boulders, on_boulder);
@@ -76,34 +76,49 @@ Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     // Fresh falls are pale; old ones have weathered.
     float brightness = exp(0.3 * stone.w + 0.15 * boulders.w + 0.09 * place.rills
                            + 0.07 * place.medium.x + 0.05 * place.fine.w + 0.08 * place.grain.y
-                           + 0.15 * place.grit.w + 0.3 * place.debris - 0.45 * gap);
+                           + 0.1 * place.grit.w + 0.4 * place.debris - 0.45 * gap);
     vec3 albedo = ground.materials.rock_color * vec3(1.03, 1.0, 0.95) * brightness;
     vec2 bumps = 0.6 * place.debris * (place.fall - place.slope)  // it lies at an even slope
-               + 0.7 * stone.yz + 0.3 * boulders.yz + 0.15 * place.grit.yz;
+               + 0.7 * stone.yz + 0.3 * boulders.yz + 0.08 * place.grit.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.3 * gap);
+}
+
+// The eastward slope of ripples under a west wind. Two wavering trains take turns, so they fork.
+float ripple_slope(Place place) {
+    const vec2 PER_M = vec2(8.0, 11.0);
+    vec4 waver = noise_at(eye.anchor, place.position.xy, 17u, 0.2);
+    vec2 turns = PER_M * (eye.anchor.fraction.x + place.position.x + 0.06 * waver.xy
+                          + 0.25 * place.fine.x);
+    vec2 phases = TAU * fract(turns);
+    vec2 slopes = cos(phases - 0.6 * sin(phases)) - 0.29;  // gentle backs, steep fronts, mean 0
+    slopes *= smoothstep(-0.5, -0.15, -PER_M * change_per_pixel(place, vec2(1.0, 0.0)));
+    return mix(slopes.x, slopes.y, smooth_ramp(-0.5, 0.5, waver.z));
 }
 
 // Rippled across a west wind, and dark where the sea wets it.
 Coat sand_coat(Place place) {
-    const vec3 DRY_ALBEDO = vec3(0.46, 0.34, 0.2);
+    const vec3 DRY_ALBEDO = vec3(0.47, 0.33, 0.2);
     vec4 grains = place.grit;
-    float ripples = tile_at(ground.materials.rills, place.position.xy, 5u, place.footprint_m).z;
+    float sharp = mix(1.0, 0.2, ramp(0.002, 0.02, place.pixel_m));
+    float ripples = ripple_slope(place) * smooth_ramp(-2.0, 0.5, place.medium.w + place.fine.z);
     float drifts = tile_at(ground.materials.rills, place.position.xy, 101u, place.footprint_m).z;
     float windward = smooth_ramp(-0.45, -0.2, place.fall.x);
     float wet = smooth_ramp(0.7, 0.2, place.altitude - ground.sea_level + 0.1 * place.fine.x);
     vec3 albedo = DRY_ALBEDO * (1.0 - 0.45 * wet)
-                * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * grains.w);
-    vec2 bumps = 0.05 * grains.yz + vec2(0.16 * ripples + 0.008 * drifts, 0.0) * windward;
+                * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * sharp * grains.w
+                      + (0.04 * place.broad.x + 0.05 * place.region.y) * vec3(0.6, 1.0, 1.5));
+    vec2 bumps = 0.03 * sharp * grains.yz + vec2(0.2 * ripples + 0.012 * drifts, 0.0) * windward;
     return Coat(albedo, bumped_normal(place, bumps), 1.0);
 }
 
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
     const vec3 ALBEDO = vec3(0.7, 0.72, 0.76);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.08 * swells_at(place, 331u).yz
-               + 0.08 * place.grit.yz;
-    vec3 albedo = ALBEDO * (1.0 - vec3(0.05, 0.06, 0.07) * max(place.rills + place.medium.z, 0.0));
-    return Coat(albedo, bumped_normal(place, bumps + 0.4 * (place.fall - place.slope)), 1.0);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.12 * swells_at(place, 331u).yz
+               + 0.03 * place.grit.yz + 0.06 * place.rills * vec2(place.fall.y, -place.fall.x);
+    float dust = place.rills + place.medium.z + 0.4 * place.grit.w + place.debris;
+    vec3 albedo = ALBEDO * (1.0 - vec3(0.07, 0.085, 0.1) * clamp(dust, 0.0, 4.0));
+    return Coat(albedo, bumped_normal(place, bumps + 0.25 * (place.fall - place.slope)), 1.0);
 }
 
 #endif

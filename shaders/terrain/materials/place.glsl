@@ -21,11 +21,12 @@ struct Place {
     float open_sky;
     vec4 drape;
     vec3 planes;  // see plane_weights()
-    vec4 broad;   // noise with features from 2 km to 100 m
+    vec4 region;  // noise with features from 30 km to 2 km
+    vec4 broad;   // 2 km to 100 m
     vec4 medium;  // 200 m to 10 m
     vec4 fine;    // 20 m to 1 m
     vec4 grain;   // 2 m to 10 cm
-    vec4 grit;    // a tile of swells, 3 cm to 2 mm
+    vec4 grit;    // a few pixels
     float rills;  // streaks down the line of fall
 };
 
@@ -67,25 +68,29 @@ void carve_gullies(inout Place place) {
                   * ramp(60.0, 15.0, place.footprint_m);
 }
 
-// A tile under half a metre wide, and nothing from afar. `drift` is noise that hides its repeats.
-vec4 small_tile_at(Texture2D tile, Plane plane, vec2 drift, float footprint_m) {
-    vec2 uv = skewed(tiled_uv(plane.anchor, plane.offset + 0.12 * drift, 1u));
-    float footprint = footprint_m * SKEW_SCALE;
-    return footprint < 0.05 ? sample_tiled(tile, uv, tile_lod(1u, footprint)) : vec4(0.0);
+// Real ground has detail down to the pixel at any distance. This is the two octaves of an endless
+// series that are nearest to that size; the finer fades in as it is resolved.
+vec4 grit_at(Plane plane, float footprint_m) {
+    float octave = clamp(log2(footprint_m * TILE_TEXELS * SKEW_SCALE), 0.0, 24.0);
+    vec2 uv = skewed(tiled_uv(plane.anchor, plane.offset, 2u << uint(octave)));
+    return sqrt(fract(octave)) * sample_tiled(ground.materials.grit, uv, 0.0)
+         + (1.0 - fract(octave)) * sample_tiled(ground.materials.grit, 2.0 * uv, 0.0);
 }
 
 void add_small_noise(inout Place place) {
+    const float GRAIN_SEEN_M = 3.0;
     place.planes = plane_weights(slope_normal(place.fall));
     place.fine = place.grain = place.grit = vec4(0.0);
+    float footprint_m = place.footprint_m;
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
         float weight = place.planes[axis];
         if (weight > 0.0) {
             Plane plane = plane_across(axis, place.position);
-            vec4 fine = skewed_noise_at(plane.anchor, plane.offset, 173u, place.footprint_m);
-            place.fine += weight * fine;
-            place.grain += weight * noise_at(plane.anchor, plane.offset, 7u, place.footprint_m);
-            place.grit += weight * small_tile_at(ground.relief.swells, plane, fine.xy,
-                                                 place.footprint_m);
+            place.fine += weight * skewed_noise_at(plane.anchor, plane.offset, 173u, footprint_m);
+            place.grit += weight * grit_at(plane, 1.3 * footprint_m);
+            if (footprint_m < GRAIN_SEEN_M) {
+                place.grain += weight * noise_at(plane.anchor, plane.offset, 7u, footprint_m);
+            }
         }
     }
 }
@@ -111,6 +116,7 @@ Place place_at(vec3 position) {
     place.debris = lie.traits.z;
     place.open_sky = lie.traits.w;
     place.drape = lie.drape;
+    place.region = noise_at(eye.anchor, offset, 120011u, max(footprint_m, 900.0));
     place.broad = skewed_noise_at(eye.anchor, offset, 17989u, footprint_m);
     place.medium = noise_at(eye.anchor, offset, 811u, footprint_m);
     add_small_noise(place);
@@ -122,13 +128,20 @@ Place place_at(vec3 position) {
     return place;
 }
 
+// How much a coordinate that grows along `axis` changes from one pixel to the next.
+float change_per_pixel(Place place, vec2 axis) {
+    vec3 normal = slope_normal(place.fall);
+    vec3 gradient = vec3(axis, 0.0);
+    // A step across the view reaches the ground's plane by way of the line of sight.
+    gradient -= normal * dot(gradient, place.to_eye) / max(dot(normal, place.to_eye), 0.02);
+    return length(gradient) * place.pixel_m;
+}
+
 // A step from 0 to 1 where `excess` passes zero. Noise ragged enough to draw an edge is averaged
-// away with distance, so the step widens from `sharpest` to `softest` to stand for it.
+// away with distance, so grit stands for it, over a width that grows from `sharpest` to `softest`.
 float ragged_step(float excess, Place place, float sharpest, float softest) {
     float width = mix(sharpest, softest, saturate(0.125 * log2(place.footprint_m) + 0.25));
-    // From close by, the edge frays into single grains.
-    float frayed = 1.0 - 0.75 * ramp(0.03, 0.005, place.footprint_m);
-    return smoothstep(-width * frayed, width * frayed, excess + 0.6 * sharpest * place.grit.w);
+    return smoothstep(-0.55, 0.55, excess / width + 0.3 * place.grit.x);
 }
 
 #endif

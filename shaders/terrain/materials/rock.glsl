@@ -28,7 +28,7 @@ struct Fracture {
 
 Fracture fracture_at(Place place, uint period_m) {
     const float BEDDING = 1.5;  // blocks are wider than they are high
-    float lod = tile_lod(period_m, 0.8 * place.footprint_m);
+    float lod = tile_lod(period_m, 0.6 * place.footprint_m);
     Fracture sum = Fracture(vec3(0.0), 0.0, 0.0);
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
         if (place.planes[axis] > 0.0) {
@@ -45,9 +45,10 @@ Fracture fracture_at(Place place, uint period_m) {
 
 Coat rock_coat(Place place, vec4 strata) {
     const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 5u, 1u);
-    const float BUMPS[] = float[](0.35, 0.6, 0.6, 0.5, 0.4);
+    const float BUMPS[] = float[](0.5, 0.55, 0.5, 0.5, 0.4);
     vec3 normal = slope_normal(place.slope);
-    Fracture sum = Fracture(vec3(0.0, 0.0, 0.12 * strata.w), 0.0, 0.0);
+    float bedded = smooth_ramp(-0.5, 1.5, place.medium.w + place.broad.w);
+    Fracture sum = Fracture(vec3(0.0, 0.0, bedded * (0.06 * strata.w + 0.15 * strata.z)), 0.0, 0.0);
     [[dont_unroll]] for (int layer = 0; layer < PERIODS_M.length(); layer++) {
         if (place.footprint_m < 0.05 * float(PERIODS_M[layer])) {
             Fracture one = fracture_at(place, PERIODS_M[layer]);
@@ -56,21 +57,22 @@ Coat rock_coat(Place place, vec4 strata) {
             sum.tint += one.tint;
         }
     }
-    sum.gradient.xy += 0.15 * place.grit.yz;
+    sum.gradient.xy += 0.1 * place.grit.yz;
     // Smooth slabs lie between shattered bands.
     float shattered = clamp(0.8 + 0.25 * place.medium.x + 0.2 * place.broad.y - 0.12 * strata.z,
                             0.3, 1.3);
     vec3 along = shattered * ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
-    float brightness = exp(0.12 * sum.tint + 0.14 * strata.y + 0.1 * place.medium.y
-                           + 0.1 * place.broad.z - 0.35 * max(place.hollow, 0.0)
-                           + 0.08 * place.grain.y + 0.16 * place.grit.w - 0.1 * place.rills + 0.1 - 0.65 * crevice);
-    float iron = 0.5 * strata.z + 0.6 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
+    float brightness = exp(0.15 * sum.tint + 0.1 * strata.y + 0.1 * place.medium.y
+                           + 0.17 * place.broad.z - 0.35 * max(place.hollow, 0.0)
+                           + 0.08 * place.grain.y + 0.1 * place.grit.w - 0.04 * place.rills
+                           + 0.05 - 0.65 * crevice);
+    float iron = 0.5 * strata.z + 0.9 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
     albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
-    return Coat(albedo, normalize(normal - along), 1.0 - 0.45 * crevice);
+    return Coat(albedo, normalize(normal - along), 1.15 - 0.8 * crevice);
 }
 
 #endif

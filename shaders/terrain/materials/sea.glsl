@@ -31,7 +31,8 @@ vec3 shade_sea(Place place, vec3 sunlight, vec3 bed) {
     const vec3 DEEP_ALBEDO = vec3(0.003, 0.012, 0.024);
     float depth_m = max(ground.sea_level - place.altitude, 0.0);
     float chop = 0.055 * exp(0.2 * place.broad.x + 0.12 * place.medium.x);
-    vec2 slope = chop * (ripples(wind.air, place, 193u) + ripples(wind.eddies, place, 23u));
+    vec2 slope = chop * (ripples(wind.air, place, 193u) + ripples(wind.eddies, place, 23u)
+                         + 0.6 * ripples(wind.air, place, 3u));
     vec3 up = normalize(vec3(place.position.xy, eye.planet_radius));
     // Waves too small to see turn their near sides to a grazing view, and spread the glitter.
     float unresolved = saturate(0.2 * log2(place.footprint_m) + 0.6);

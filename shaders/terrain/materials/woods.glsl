@@ -6,8 +6,8 @@
 #include "shade/sun_visibility.glsl"
 #include "terrain/materials/cover.glsl"
 
-const uint CROWNS_PERIOD_M = 211u;
-const float TALLEST_TREE_M = 21.0;
+const uint CROWNS_PERIOD_M = 277u;
+const float TALLEST_TREE_M = 23.0;
 
 // The layer would not bear a closer look, so it dwindles to scrub between these distances.
 const float WOODS_FULL_M = 260.0;
@@ -23,10 +23,10 @@ struct Wood {
 Wood wood_at(Place place, float share) {
     float under_line = ground.materials.tree_line - place.altitude;
     float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
-                 * clamp(0.8 + 0.14 * place.medium.x + 0.12 * place.fine.x + 0.06 * place.broad.y, 0.4,
-                         1.1);
-    float broadleaf = smooth_ramp(400.0, 600.0, under_line + 130.0 * place.medium.w
-                                  + 170.0 * place.broad.x + 60.0 * place.fine.w);
+                 * clamp(0.8 + 0.16 * place.medium.x + 0.1 * place.fine.x + 0.1 * place.broad.y,
+                         0.4, 1.1);
+    float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w + 40.0 * place.fine.w
+                                  + 190.0 * place.broad.x + 900.0 * place.hollow);
     // Windthrow and old age open gaps.
     share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
@@ -46,15 +46,14 @@ float canopy_top(Wood wood, vec2 offset) {
 }
 
 // The level way along a ray while it rises through the layer. Grazing rays are made steeper.
-vec2 run_through(Wood wood, vec2 fall, vec3 direction) {
-    const float LEAST_RISE = 0.3;
-    return direction.xy * wood.height_m / max(direction.z - dot(fall, direction.xy), LEAST_RISE);
+vec2 run_through(Wood wood, vec2 fall, vec3 direction, float least_rise) {
+    return direction.xy * wood.height_m / max(direction.z - dot(fall, direction.xy), least_rise);
 }
 
 // The share of the sun that reaches `level`, from 0 on the ground to 1 at the layer's top.
 float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
     const int STEPS = 4;
-    vec2 run = run_through(wood, fall, sky.sun);
+    vec2 run = run_through(wood, fall, sky.sun, 0.3);
     float visible = 1.0;
     [[unroll]] for (int i = 0; i < STEPS; i++) {
         float rise = 0.05 + 0.5 * square((i + 0.5) / STEPS);
@@ -66,18 +65,20 @@ float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
 // The mean place at which the ray to a point on the ground meets foliage, and the chance that it
 // does, as (offset, level, share). Crowns are soft by about a pixel.
 vec4 meet_crowns(Wood wood, Place place) {
-    const int STEPS = 14;
-    vec2 run = run_through(wood, place.fall, place.to_eye);
+    const float STEP_M = 4.0;
+    const float TOP = 0.92;
+    const float BOTTOM = 0.05;
+    vec2 run = run_through(wood, place.fall, place.to_eye, 0.11);
+    float descent = min(max(STEP_M, 2.0 * place.pixel_m) / length(run), 0.1);
     float softness = 0.06 + 2.0 * place.pixel_m / wood.height_m;
     vec2 met = vec2(0.0);
     float last_gap = 1.0;
-    [[dont_unroll]] for (int i = 0; i < STEPS && met.y < 0.98; i++) {
-        float level = 0.92 - 0.87 * i / (STEPS - 1);
+    [[dont_unroll]] for (float level = TOP; level > BOTTOM && met.y < 0.98; level -= descent) {
         float top = canopy_top(wood, place.position.xy + run * level);
         float gap = level - top;
         float caught = (1.0 - met.y) * ramp(0.3, -0.7, gap / softness) * ramp(0.0, 0.1, top);
         float overshoot = gap < 0.0 && last_gap > 0.0 ? gap / (gap - last_gap) : 0.0;
-        met += caught * vec2(level + overshoot * 0.87 / (STEPS - 1), 1.0);
+        met += caught * vec2(level + overshoot * descent, 1.0);
         last_gap = gap;
     }
     float level = met.x / max(met.y, 1e-4);
@@ -85,17 +86,17 @@ vec4 meet_crowns(Wood wood, Place place) {
 }
 
 vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
-    const vec3 NEEDLES = vec3(0.032, 0.046, 0.024);
-    const vec3 LEAVES = vec3(0.06, 0.084, 0.03);
+    const vec3 NEEDLES = vec3(0.033, 0.047, 0.026);
+    const vec3 LEAVES = vec3(0.062, 0.086, 0.033);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
     vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
-    return albedo * exp(0.12 * own.x + 0.12 * place.medium.y + 0.1 * place.broad.w
+    return albedo * exp(0.12 * own.x + 0.14 * place.medium.y + 0.15 * place.broad.w
                         + (0.1 * own.y + 0.05 * place.medium.x) * vec3(1.0, 0.3, 0.0));
 }
 
 // The radiance of the trees in front of a point on the ground, and the share that they hide.
-// `contact` is the share of the sun that the nearest ground leaves.
-vec4 shade_trees(Wood wood, Place place, float contact) {
+// `contact` is the share of the sun that the nearest ground leaves; `bounce` comes from the land.
+vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
     vec4 met = meet_crowns(wood, place);
     float altitude = place.altitude + dot(place.fall, met.xy - place.position.xy)
                    + met.z * wood.height_m;
@@ -104,21 +105,23 @@ vec4 shade_trees(Wood wood, Place place, float contact) {
     vec3 tops = vec3(canopy_top(wood, met.xy + vec2(step_m, 0.0)),
                      canopy_top(wood, met.xy + vec2(0.0, step_m)), canopy_top(wood, met.xy));
     // From afar the crowns are smoothed away, and what is seen of them faces the eye.
-    float unresolved = ramp(1.0, 8.0, place.pixel_m);
+    float unresolved = ramp(0.5, 6.0, place.pixel_m);
     vec3 normal = slope_normal(place.fall + 0.6 * (tops.xy - tops.z) * wood.height_m / step_m);
     normal = normalize(normal + 0.45 * unresolved * place.to_eye);
-    float level = mix(met.z, 0.5, unresolved);
-    float sun_height = saturate(dot(slope_normal(place.slope), sky.sun));
+    // Stands of different ages make the canopy swell and sink.
+    vec4 stands = tile_at(ground.relief.swells, met.xy, 1409u, place.footprint_m);
+    float sun_height = saturate(dot(slope_normal(place.slope + 0.1 * stands.yz), sky.sun));
     // A grazing sun passes through more crowns than the march finds.
     float lit = mix(sun_through_crowns(wood, place.slope, met.xy, met.z)
                         * min(0.3 + 1.5 * sun_height, 1.0),
                     0.18 + 0.7 * sun_height, unresolved);
     // Boughs, in tiers.
     vec2 round_trunk = met.xy + met.z * wood.height_m * vec2(2.3, 1.7);
-    float boughs = exp(0.5 * tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w);
+    float boughs = exp(0.4 * tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w);
+    float skylit = (0.35 + 2.4 * met.z) * exp(0.12 * stands.w);
     // Foliage is no smooth surface: light wraps round it.
     vec3 irradiance = sunlight * lit * saturate(0.35 + 0.65 * dot(normal, sky.sun))
-                    + ambient_irradiance(normal) * place.open_sky * (0.3 + 1.7 * level);
+                    + skylit * (place.open_sky * sky_irradiance(normal) + bounce);
     return vec4(foliage_albedo(wood, place, met.xy) * boughs * irradiance / PI, met.w);
 }
 
