@@ -128,6 +128,17 @@ def test_a_landform_is_refused_beside_a_heightmap():
         Scene.from_dict({"terrain": {"heightmap": __file__, "landform": "dunes"}})
 
 
-@pytest.mark.parametrize(("lowest_m", "lines"), [(100, (2000, 2900)), (2200, (3300, 4200))])
-def test_woods_and_snow_begin_higher_on_high_land(lowest_m, lines):
-    assert Terrain.model_validate({}).tree_and_snow_lines(lowest_m) == lines
+@pytest.mark.parametrize(
+    ("lowest_m", "exaggeration", "lines"),
+    [
+        (100, 1, (2000, 2900)),
+        (2200, 1, (3300, 4200)),
+        (0, 2, (4000, 5800)),
+        (0, 0.01, (2000, 2900)),
+    ],
+)
+def test_woods_and_snow_begin_higher_on_high_land(lowest_m, exaggeration, lines):
+    assert (
+        Terrain.model_validate({"exaggeration": exaggeration}).tree_and_snow_lines(lowest_m)
+        == lines
+    )

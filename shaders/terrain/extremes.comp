@@ -47,7 +47,8 @@ void main() {
         vec3 here = column_at(ivec2(first.x, row));
         for (int column = first.x; column <= last.x; column++) {
             vec3 east = column_at(ivec2(column + 1, row));
-            vec2 rises = max(abs(vec2(east.y, here.z) - here.y), abs(vec2(west.y, here.x) - here.y));
+            vec2 rises = max(abs(vec2(east.y, here.z) - here.y),
+                             abs(vec2(west.y, here.x) - here.y));
             found.error = max(found.error, bend_error(west, here, east));
             found.steepest = max(found.steepest, length(rises * ground.texels_per_m));
             found.low = min(found.low, here.y);

@@ -41,7 +41,8 @@ float floor_around(vec2 offset, float radius_m) {
     int level = max(int(ceil(log2(2.0 * max(radius.x, radius.y)))), 0);
     ivec2 low = ivec2(floor(centre - radius)) >> level;
     ivec2 high = ivec2(floor(centre + radius)) >> level;
-    if (any(lessThan(low, ivec2(0))) || any(greaterThanEqual(high, texture_size(floors) >> level))) {
+    ivec2 size = texture_size(floors) >> level;
+    if (any(lessThan(low, ivec2(0))) || any(greaterThanEqual(high, size))) {
         return -FAR_AWAY;
     }
     return min(min(fetch(floors, low, level).x, fetch(floors, ivec2(high.x, low.y), level).x),

@@ -61,7 +61,7 @@ Coat ground_coat(Place place, out float soil) {
 vec3 bounced_irradiance(Coat coat, Place place) {
     const vec3 LAND_ALBEDO = vec3(0.13, 0.13, 0.09);
     vec3 sun = sunlight_at(place.position, place.altitude) * saturate(8.0 * sky.sun.z)
-             * cloud_sun_visibility(place.position.xy, place.altitude, sky.sun);
+             * (1.0 - sky.overcast.cloud_cover);
     float sunlit = saturate(0.7 * sky.sun.z + 0.12 - 0.45 * dot(coat.normal.xy, sky.sun.xy));
     float hidden = 1.0 - place.open_sky * (0.5 + 0.5 * coat.normal.z);
     return hidden * mix(LAND_ALBEDO, coat.albedo, 0.6) * (sunlit * sun + sky_irradiance(UP));
@@ -84,7 +84,7 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);
-        trees = shade_trees(wood, place, contact);
+        trees = shade_trees(wood, place, contact, bounced_irradiance(coat, place));
         sunlight *= sun_through_crowns(wood, place.fall, place.position.xy, 0.0);
         place.open_sky *= 1.0 - 0.6 * wooded;
         coat.albedo *= 1.0 - 0.4 * wooded;

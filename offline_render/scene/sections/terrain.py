@@ -157,8 +157,9 @@ class Terrain(Section):
         if self.landform == "mountains":
             trees, snow = map(self._part_way_up, _LINES_IN_MOUNTAINS)
         else:
-            trees = max(_TREE_LINE_M, lowest_m / self.exaggeration + _WOODED_BELT_M)
-            trees, snow = trees * self.exaggeration, (trees + _ALPINE_BELT_M) * self.exaggeration
+            stretch = max(self.exaggeration, 1)  # flattened land must not bring the snow down
+            trees = max(_TREE_LINE_M * stretch, lowest_m + _WOODED_BELT_M * stretch)
+            snow = trees + _ALPINE_BELT_M * stretch
         return (
             trees if self.tree_line is None else self.tree_line,
             snow if self.snow_line is None else self.snow_line,

@@ -37,8 +37,8 @@ float scree_share(Place place) {
     float supply = 1.3 * place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place)
                  + 0.25 * ramp(-250.0, 0.0, place.altitude - ground.materials.snow_line);
     float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
-    float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z + 0.07 * place.fine.z
-                + 0.04 * place.grain.z;
+    float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z
+                + 0.07 * place.fine.z + 0.04 * place.grain.z;
     return ragged_step(supply * (1.0 + gathered) + noise - 0.72, place, 0.04, 0.2);
 }
 
@@ -74,7 +74,7 @@ float wood_share(Place place) {
     float steepness = length(place.fall);
     // The logistic function is close to the normal distribution's, which the noise follows.
     float wanted = 0.6 * log(woodland / (1.001 - woodland));
-    float suited = 0.5 * place.region.x + 0.65 * place.broad.z + 0.27 * place.medium.z
+    float suited = 0.3 * place.region.x + 0.7 * place.broad.z + 0.27 * place.medium.z
                  + 0.05 * place.fine.z + 2.2 * min(steepness, 0.5) - 0.5 + 2.0 * place.hollow
                  + 1.3 * smooth_ramp(12.5, 16.5, place.flow);
     float under_line = ground.materials.tree_line - place.altitude + 35.0 * place.broad.y

@@ -21,22 +21,26 @@ vec3 bumped_normal(Place place, vec2 bumps) {
 // Lush where water gathers and straw-coloured where it does not, with dark mats of scrub and
 // scars of bare soil.
 Coat turf_coat(Place place) {
-    const vec3 LUSH = vec3(0.74, 0.95, 0.72);
+    const vec3 LUSH = vec3(0.78, 0.93, 0.72);
     const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
     const vec3 SCRUB = vec3(0.5, 0.58, 0.55);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
     vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
+    // Grazed lawns lie between rank patches, and distance evens out both.
+    float rank = 0.3 + 0.7 * ramp(-1.0, 1.5, place.medium.y + place.broad.w + 2.0 * steepness);
+    vec4 grit = place.grit * mix(1.0, rank, ramp(0.01, 0.2, place.pixel_m))
+              * mix(1.0, 0.4, ramp(2.0, 20.0, place.pixel_m));
     vec2 tufts = tufts_at(place, 0.5) + 0.6 * tufts_at(place, 2.0);
 
     float dry = 0.4 + 0.5 * bleakness(place) - 0.9 * place.hollow - 0.02 * (place.flow - 12.0)
               + 0.12 * place.broad.x + 0.11 * place.medium.x + 0.09 * place.fine.w
-              + 0.06 * place.grain.w + 0.05 * tussocks.w + 0.1 * place.grit.z
+              + 0.06 * place.grain.w + 0.05 * tussocks.w + 0.08 * grit.z
               + 0.15 * tufts.y - 0.05 * place.rills + 0.12 * place.region.y;
     vec3 albedo = ground.materials.turf_color * mix(LUSH, PARCHED, saturate(dry));
     albedo *= exp(0.06 * place.medium.w + 0.06 * place.fine.x + 0.04 * tussocks.x
-                  + 0.05 * tussocks.w + 0.13 * place.grit.w + tufts.x);
+                  + 0.05 * tussocks.w + 0.13 * grit.w + tufts.x);
 
     float thicket = 0.45 * place.broad.w + 0.6 * place.medium.y + 0.5 * place.fine.z
                   + 0.2 * bushes.x + 0.15 * place.grain.z + 2.0 * min(steepness, 0.6) - 1.7;
@@ -49,7 +53,7 @@ Coat turf_coat(Place place) {
     float soil = ragged_step(worn - 0.95, place, 0.04, 0.25) * (1.0 - scrub);
     albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * place.grit.w), soil);
 
-    vec2 bumps = 0.08 * tussocks.yz + (0.05 + 0.08 * scrub) * place.grit.yz + 0.25 * scrub * bushes.yz;
+    vec2 bumps = 0.08 * tussocks.yz + (0.05 + 0.08 * scrub) * grit.yz + 0.25 * scrub * bushes.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.2 * scrub);
 }
 

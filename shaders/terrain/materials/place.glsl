@@ -73,8 +73,9 @@ void carve_gullies(inout Place place) {
 vec4 grit_at(Plane plane, float footprint_m) {
     float octave = clamp(log2(footprint_m * TILE_TEXELS * SKEW_SCALE), 0.0, 24.0);
     vec2 uv = skewed(tiled_uv(plane.anchor, plane.offset, 2u << uint(octave)));
-    return sqrt(fract(octave)) * sample_tiled(ground.materials.grit, uv, 0.0)
-         + (1.0 - fract(octave)) * sample_tiled(ground.materials.grit, 2.0 * uv, 0.0);
+    vec2 weights = normalize(vec2(fract(octave), 1.0 - fract(octave)));
+    return weights.x * sample_tiled(ground.materials.grit, uv, 0.0)
+         + weights.y * sample_tiled(ground.materials.grit, 2.0 * uv, 0.0);
 }
 
 void add_small_noise(inout Place place) {

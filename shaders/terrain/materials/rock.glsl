@@ -61,7 +61,8 @@ Coat rock_coat(Place place, vec4 strata) {
     // Smooth slabs lie between shattered bands.
     float shattered = clamp(0.8 + 0.25 * place.medium.x + 0.2 * place.broad.y - 0.12 * strata.z,
                             0.3, 1.3);
-    vec3 along = shattered * ground.relief.grain * (sum.gradient - normal * dot(normal, sum.gradient));
+    vec3 along = shattered * ground.relief.grain
+               * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
     float brightness = exp(0.15 * sum.tint + 0.1 * strata.y + 0.1 * place.medium.y

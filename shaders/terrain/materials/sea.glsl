@@ -1,4 +1,4 @@
-// A level sea: wind-borne ripples that mirror the sky and the sun, over a bed that fades with depth.
+// A level sea: ripples that mirror the sky and the sun, over a bed that fades with depth.
 #ifndef TERRAIN_SEA
 #define TERRAIN_SEA
 

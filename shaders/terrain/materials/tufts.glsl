@@ -47,7 +47,8 @@ vec2 tufts_at(Place place, float period_m) {
     vec2 sum = vec2(0.0);
     if (seen > 0.0) {
         float northward = smooth_ramp(-0.15, 0.15, abs(place.to_eye.y) - abs(place.to_eye.x));
-        [[dont_unroll]] for (int axis = int(northward == 1.0); axis <= int(northward > 0.0); axis++) {
+        int last = int(northward > 0.0);
+        [[dont_unroll]] for (int axis = int(northward == 1.0); axis <= last; axis++) {
             float weight = axis == 0 ? 1.0 - northward : northward;
             sum += sqrt(weight) * tufts_across(place, axis, rise, period_m);
         }

@@ -25,12 +25,14 @@ Wood wood_at(Place place, float share) {
     float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
                  * clamp(0.8 + 0.16 * place.medium.x + 0.1 * place.fine.x + 0.1 * place.broad.y,
                          0.4, 1.1);
-    float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w + 40.0 * place.fine.w
-                                  + 190.0 * place.broad.x + 900.0 * place.hollow);
+    float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w
+                                  + 40.0 * place.fine.w + 190.0 * place.broad.x
+                                  + 900.0 * place.hollow);
     // Windthrow and old age open gaps.
     share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
-                TALLEST_TREE_M * vigour, broadleaf, tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m));
+                TALLEST_TREE_M * vigour, broadleaf,
+                tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m));
 }
 
 // For each set, from 0 to 1. Broadleaves are the same cones, rounded.
@@ -57,7 +59,8 @@ float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
     float visible = 1.0;
     [[unroll]] for (int i = 0; i < STEPS; i++) {
         float rise = 0.05 + 0.5 * square((i + 0.5) / STEPS);
-        visible *= 1.0 - 0.8 * ramp(-0.07, 0.15, canopy_top(wood, offset + run * rise) - level - rise);
+        float overhead = canopy_top(wood, offset + run * rise) - level - rise;
+        visible *= 1.0 - 0.8 * ramp(-0.07, 0.15, overhead);
     }
     return visible;
 }
@@ -86,8 +89,8 @@ vec4 meet_crowns(Wood wood, Place place) {
 }
 
 vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
-    const vec3 NEEDLES = vec3(0.033, 0.047, 0.026);
-    const vec3 LEAVES = vec3(0.062, 0.086, 0.033);
+    const vec3 NEEDLES = vec3(0.034, 0.046, 0.022);
+    const vec3 LEAVES = vec3(0.06, 0.08, 0.026);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
     vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
     return albedo * exp(0.12 * own.x + 0.14 * place.medium.y + 0.15 * place.broad.w
@@ -117,12 +120,12 @@ vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
                     0.18 + 0.7 * sun_height, unresolved);
     // Boughs, in tiers.
     vec2 round_trunk = met.xy + met.z * wood.height_m * vec2(2.3, 1.7);
-    float boughs = exp(0.4 * tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w);
-    float skylit = (0.35 + 2.4 * met.z) * exp(0.12 * stands.w);
+    float boughs = tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w;
+    float skylit = (0.35 + 2.0 * met.z) * exp(0.12 * stands.w);
     // Foliage is no smooth surface: light wraps round it.
     vec3 irradiance = sunlight * lit * saturate(0.35 + 0.65 * dot(normal, sky.sun))
                     + skylit * (place.open_sky * sky_irradiance(normal) + bounce);
-    return vec4(foliage_albedo(wood, place, met.xy) * boughs * irradiance / PI, met.w);
+    return vec4(foliage_albedo(wood, place, met.xy) * exp(0.4 * boughs) * irradiance / PI, met.w);
 }
 
 #endif

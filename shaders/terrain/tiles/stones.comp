@@ -19,7 +19,8 @@ vec3 highest_stone(vec2 uv) {
         float flank = 2.5 * (1.0 - polygon_distance(thing, 5) / radius);
         float top = 0.8 + dot(thing.away / radius, random.yz - 0.5);
         float height = 0.6 * radius * min(flank, top) / CELLS[size];
-        highest = height > highest.x ? vec3(height, min(flank, 1.0), 2.0 * random.y - 1.0) : highest;
+        vec3 stone = vec3(height, min(flank, 1.0), 2.0 * random.y - 1.0);
+        highest = height > highest.x ? stone : highest;
     }
     return highest;
 }
