@@ -1,6 +1,6 @@
 """Compares shafts of sunlight in fog with Mitsuba's single scattering in the same density.
 
-    python benchmarks/fog_reference.py [--size 1920x1080] [--spp 1024] [--tuning] [--pictures DIR]
+    python benchmarks/fog_reference.py [--size 960x540] [--spp 512] [--tuning] [--pictures DIR]
 
 The land stands 60 km up, where the air neither dims the sun nor glows. The fog's own light is a
 frame less the same frame with black fog. No scale is fitted.
@@ -25,7 +25,7 @@ from offline_render.world import World
 
 # Seed, and the sun's elevation and azimuth. The camera looks north.
 TUNING = [(1, 12, 15)]
-HELD_OUT = [(101, 10, 340), (102, 16, 50), (103, 13, 305), (104, 20, 5)]
+HELD_OUT = [(211, 9, 335), (212, 17, 45), (213, 14, 290), (214, 21, 355)]
 FLOOR_M, RELIEF_M = 60_000.0, 900.0
 MAP_M = 14_000.0
 REACH_M = 7000.0  # of the exported land and fog, from the camera
@@ -210,8 +210,8 @@ def report(scene, spp, pictures):
 def main():
     """Print a line for each case."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", default="1920x1080", help="a multiple of 16x9")
-    parser.add_argument("--spp", type=int, default=1024)
+    parser.add_argument("--size", default="960x540", help="a multiple of 16x9")
+    parser.add_argument("--spp", type=int, default=512)
     parser.add_argument("--tuning", action="store_true", help="the case used during development")
     parser.add_argument("--pictures", type=Path)
     options = parser.parse_args()

@@ -78,6 +78,7 @@ def test_colour_phase_and_lamps_never_trail(open_gpu):
     [
         {"camera": {"fov": each_frame([50, 20], "step")}},
         {"sun": {"azimuth": each_frame([50, 20], "step")}},
+        {"clouds": {"coverage": each_frame([0.1, 0.9], "step")}},
         {"fog": {"volumes": {"density": each_frame([0, 0.1], "step")}}},
     ],
 )

@@ -46,9 +46,8 @@ SAMPLING: dict[Quality, Sampling] = {
 
 def window_times(scene: Scene, time: Fraction, window: int) -> list[Fraction]:
     """The times of the frames that are blended, the latest first. None lies before a cut."""
-    cuts = (*scene.camera.cuts, *scene.sun.jumps, *scene.moon.jumps)
-    if scene.fog is not None:
-        cuts += scene.fog.jumps
+    sampled = (scene.sun, scene.moon, scene.fog, *scene.clouds)
+    cuts = (*scene.camera.cuts, *(jump for each in sampled if each for jump in each.jumps))
     start = max((cut for cut in cuts if cut <= float(time)), default=-math.inf)
     times = (time - age / scene.output.fps for age in range(window))
     return [each for each in times if float(each) >= start]
