@@ -13,14 +13,17 @@ const float FREEZING_LEVEL = 0.55;
 const float MEAN_BILLOW = 0.6;
 const float HIGHEST_BILLOW = 0.22;  // above the mean
 const float CRISP_EDGE_M = 10.0;
-const float RAGGED_EDGE_M = 60.0;
+const float RAGGED_EDGE_M = 80.0;
 const float HALF_DENSITY_DEPTH = 0.7;  // through an edge
 const float FRAYED_PATCHES = 0.9;   // how ragged the lobes are that have stopped rising
 const float SWIRL = 0.16;           // of a tile: how far one octave bends the next
 const float BASE_STEEPNESS = 1.6;   // flattens the billows of the underside
 const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.9, 0.5};  // of the billows on a rising top
-const float TEARING[OCTAVES] = {1.0, 1.0, 1.6, 2.2};    // of the shreds on a fringe
-const float LEAST_WATER = 0.35;
+const float TEARING[OCTAVES] = {1.0, 1.4, 2.6, 3.5};    // of the shreds on a fringe
+const float BASE_WATER = 0.35;  // as shares of the full density
+const float FRINGE_WATER = 0.27;
+const float CLEARING = 0.6;  // how far sinking air lowers the weather
+const float BASE_LIFT = 2.0;  // in base reliefs: how much higher drier air condenses
 // An octave fades out between these numbers of samples to a tile.
 const vec2 OCTAVE_FADE = vec2(24.0, 8.0);
 
@@ -31,6 +34,7 @@ struct CloudPoint {
     float water;     // the share of the layer's full density
     float relief;    // the share of the billows' depth; an anvil of ice is smooth
     float floor_m;   // the height of this cloud's underside
+    float bulge_m;   // the part of the depth that is due to billows
     vec2 swirl;
 };
 
@@ -45,7 +49,7 @@ vec4 billows_at(vec3 uvw) {
 
 // How far the weather is past the threshold of cloud.
 float excess_of(vec4 weather) {
-    return dot(weather.xy, layer.season) - layer.threshold;
+    return dot(weather.xy, layer.season) - CLEARING * max(weather.z, 0.0) - layer.threshold;
 }
 
 // A tower that reaches the top of the layer spreads there, mostly downwind.
@@ -68,13 +72,16 @@ float inside_dome_m(float excess, float level, float tower) {
 
 CloudPoint cloud_outline(vec3 position) {
     float height = height_in_layer(position);
-    float level = max(height / layer.thickness, 0.0);
-    vec4 weather = weather_at(position.xy);
+    vec2 foot = position.xy - layer.lean * height;
+    vec4 weather = weather_at(foot);
+    float lift_m = BASE_LIFT * layer.profile.base_relief * saturate(0.5 + 0.25 * weather.w);
+    float risen_m = height - lift_m;
+    float level = max(risen_m / (layer.thickness - lift_m), 0.0);
     float excess = excess_of(weather);
     float frozen = 0.0;
     if (ANVILS && level > FREEZING_LEVEL) {
         frozen = ramp(FREEZING_LEVEL, 0.88, level);
-        excess = anvil_excess(position.xy, excess, frozen * frozen);
+        excess = anvil_excess(foot, excess, frozen * frozen);
     }
     // Clouds are taller in some regions than in others.
     float tower = layer.profile.tower * (1.0 + 0.45 * saturate(0.5 + 0.45 * weather.z));
@@ -83,16 +90,17 @@ CloudPoint cloud_outline(vec3 position) {
     // A top is crisp while it rises: high in a cloud that is strong and still growing. What bulges
     // far out of the dome mixes with dry air.
     float growth = dot(weather.yx, layer.season * vec2(1.0, -1.0));
-    float rising = smooth_ramp(0.0, 420.0, height + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0));
+    float rising = smooth_ramp(0.0, 420.0, risen_m + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0));
     float stranded = 0.85 * ramp(-0.25, -0.8, inside_m / layer.octaves[0].reach_m);
+    inside_m -= 0.6 * layer.octaves[0].reach_m * ramp(0.9, 0.0, excess) * ramp(0.0, 0.3, level);
     float ragged = mix(max(1.0 - rising, max(stranded, frozen)), 1.0, layer.profile.raggedness);
 
     // Water goes on condensing as the air rises, and weak clouds have little.
-    float water = mix(LEAST_WATER, 1.0, ramp(0.0, 500.0, height)) * (1.0 - 0.9 * frozen)
-                * mix(LEAST_WATER, 1.0, ramp(-0.2, 0.9, excess) * (1.0 - stranded));
-    float floor_m = layer.profile.base_relief * (1.0 + 0.25 * weather.w);
+    float water = mix(BASE_WATER, 1.0, ramp(0.0, 500.0, risen_m)) * (1.0 - 0.9 * frozen)
+                * mix(FRINGE_WATER, 1.0, ramp(0.0, 0.9, excess) * (1.0 - stranded));
+    float floor_m = 0.6 * layer.profile.base_relief + lift_m;
     return CloudPoint(vec3(position.xy, height), inside_m, ragged, water, 1.0 - 0.85 * frozen,
-                      floor_m, vec2(0.0));
+                      floor_m, 0.0, vec2(0.0));
 }
 
 vec4 octave_at(CloudPoint point, int index) {
@@ -109,7 +117,8 @@ void cut_base(inout CloudPoint point, float relief) {
 
 void add_lobes(inout CloudPoint point) {
     vec4 lobes = octave_at(point, 0);
-    point.inside_m += layer.octaves[0].depth_m * point.relief * lobes.x;
+    point.bulge_m = layer.octaves[0].depth_m * point.relief * lobes.x;
+    point.inside_m += point.bulge_m;
     point.swirl = lobes.yz;
     point.ragged = max(point.ragged, FRAYED_PATCHES * ramp(-0.03, 0.17, lobes.z));
     cut_base(point, lobes.y + lobes.x);
@@ -120,8 +129,10 @@ void add_detail(inout CloudPoint point, int index, float amount) {
     vec4 noise = octave_at(point, index);
     float veins = 0.12 + 0.9 * noise.z - 1.1 * abs(noise.y);
     float shreds = min(TEARING[index] * veins, HIGHEST_BILLOW);
-    point.inside_m += amount * point.relief * layer.octaves[index].depth_m
-                    * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
+    float bulge_m = amount * point.relief * layer.octaves[index].depth_m
+                  * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
+    point.inside_m += bulge_m;
+    point.bulge_m += bulge_m;
     point.swirl = noise.yz;
 }
 
@@ -156,7 +167,7 @@ CloudPoint cloud_at(vec3 position, float spacing_m) {
 // How far points are through the cloud's edge: 0 where density begins, 1 where it is full.
 vec2 edge_depths(CloudPoint point, vec2 inside_m, float blur_m) {
     float edge_m = mix(CRISP_EDGE_M, RAGGED_EDGE_M, square(point.ragged));
-    return (inside_m + 0.6 * blur_m) / (edge_m + blur_m);
+    return (inside_m + 0.35 * blur_m) / (edge_m + blur_m);
 }
 
 float full_extinction_per_m(CloudPoint point) {

@@ -34,6 +34,7 @@ UNIFORMS(Layer) {
     float threshold;  // cloud stands where that mix passes it
     float depth_m;    // inward, for each standard deviation of the weather
     Profile profile;
+    vec2 lean;        // how far the wind carries a cloud for each metre of its height
     vec2 anvil_m;     // how far the wind carries the top of a tower
     Octave octaves[OCTAVES];
     float base;

@@ -12,6 +12,7 @@
 const float OCTAVE_WEIGHT = 0.7;
 const float OCTAVE_EXTINCTION = 0.3;
 const float OCTAVE_SHARPNESS = 0.8;
+const float RELIEF = 0.4;
 const float DEEPEST_FITTED = 60.0;  // the vertical optical depth of the model's thickest deck
 
 // Sixteen numbers, each about 1 in size, that the model is a function of.
@@ -44,6 +45,10 @@ vec3 cloud_response(Surroundings around, vec3 direction, vec3 sun) {
     // Droplets absorb nothing, so every path ends in either the sky or the ground.
     float from_sky = deep * terms.w / (1.0 + terms.w);
     float diffused = deep * (terms.x + terms.y + terms.z);
+    // The model sees no billows. They move light to their upper sides, and leave its mean alone.
+    float relief = 1.0 + RELIEF * around.facing;
+    diffused *= relief;
+    from_sky = from_sky * relief / mix(1.0, relief, from_sky);
     return vec3(low_orders(around, dot(direction, sun)) + diffused, from_sky, 1.0 - from_sky);
 }
 

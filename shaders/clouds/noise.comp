@@ -53,7 +53,7 @@ void main() {
     vec3 uvw = (vec3(texel) + 0.5) / side;
     vec3 swirl = perlin(uvw, 6) + 0.55 * perlin(uvw, 13) + 0.3 * perlin(uvw, 27);
     float cells = worley(uvw, 5);
-    float billows = 0.58 * cells + 0.28 * worley(uvw, 11) + 0.14 * worley(uvw, 23);
+    float billows = 0.66 * cells + 0.25 * worley(uvw, 11) + 0.09 * worley(uvw, 23);
     float shape = 1.05 * (billows - MEAN_WORLEY) + 0.1 * swirl.z;
     // Flatter domes leave fewer islands floating off a cloud, and keep the shape bounded.
     shape = shape > 0.0 ? 0.24 * tanh(shape / 0.24) : shape;

@@ -10,7 +10,9 @@ const float DARKEST_DEPTH = 400.0;
 const float SPACING_PER_DISTANCE = 0.15;  // the detail that a sample toward the sun leaves out
 const float JITTERED_M = 300.0;  // farther samples would make more noise than the blur can hide
 const float PENUMBRA = 0.1;  // of a far shadow, from light that is scattered a little
+const float PENUMBRA_SPILL = 0.25;  // centres it on the shadow's edge
 const vec2 CONE_WIDTH_M = vec2(40.0, 0.4);  // at its tip, and for each metre along it
+const float RELIEF_PROBE_M = 35.0;
 const float NEAR_PROBE_M = 150.0;
 const float FAR_PROBE_M = 300.0;
 
@@ -20,6 +22,7 @@ struct Surroundings {
     float extinction_per_m;
     float height;
     float beyond_m;    // how deep inside the cloud a point farther along the ray lies
+    float facing;      // from -1 to 1, as the billows here turn from the light or toward it
     vec4 probes_m;     // likewise points above, below, toward the sun and away from the sun
 };
 
@@ -43,7 +46,8 @@ vec2 depths_to_sun(CloudPoint last, vec3 position, vec3 sun, float reach_m, floa
         float cone_m = dot(CONE_WIDTH_M, vec2(1.0, 0.5 * (start_m + end_m)));
         float full = 0.5 * (full_extinction_per_m(last) + full_extinction_per_m(point))
                    * (end_m - start_m) * ramp(SUN_REACH_M, 0.4 * SUN_REACH_M, start_m);
-        depths += full * vec2(mean_density(edge_depths(point, inside_m, penumbra_m)),
+        vec2 widened_m = inside_m + PENUMBRA_SPILL * (penumbra_m - blur_m);
+        depths += full * vec2(mean_density(edge_depths(point, widened_m, penumbra_m)),
                               mean_density(HALF_DENSITY_DEPTH + inside_m / cone_m));
         if (point.place.z > layer.thickness || point.place.z < 0.0) {
             break;
@@ -61,6 +65,17 @@ float inside_outline_m(vec3 position) {
     return point.inside_m;
 }
 
+// The slope of the billows alone, toward a point between the zenith and the sun.
+float facing_light(CloudPoint here, vec3 position, vec3 sun, float blur_m) {
+    float reach_m = RELIEF_PROBE_M + 2.0 * blur_m;
+    float gap_m;
+    CloudPoint there = cloud_at(position + reach_m * normalize(UP + 0.7 * sun), blur_m, OCTAVES,
+                                FAR_AWAY, gap_m);
+    float slope = (here.bulge_m - there.bulge_m) / reach_m;
+    // A fringe is too thin to shade itself.
+    return slope * inversesqrt(1.0 + square(slope)) * mix(1.0, 0.2, here.ragged);
+}
+
 Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opacity,
                              float jitter) {
     vec3 position = direction * distance;
@@ -74,8 +89,9 @@ Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opa
                          inside_outline_m(position - NEAR_PROBE_M * UP),
                          inside_outline_m(position + FAR_PROBE_M * sun),
                          inside_outline_m(position - FAR_PROBE_M * sun));
+    float facing = facing_light(here, position, sun, blur_m);
     return Surroundings(depths.x, depths.y, full_extinction_per_m(here), here.place.z,
-                        beyond.inside_m + blur_m, probes_m);
+                        beyond.inside_m + blur_m, facing, probes_m);
 }
 
 #endif

@@ -2,46 +2,30 @@
 // Reads a layer of the toon style; writes, for each pixel, the opaque surfaces that its ray meets,
 // shaded in bands by the density's gradient. A ray that grazes one is covered in part.
 #include "lib/kernel.glsl"
-#include "clouds/field.glsl"
 #include "clouds/illumination.glsl"
+#include "clouds/puffs.glsl"
 #include "clouds/sight.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-const float TRACE_STRIDE = 0.5;      // of the estimated gap
+const float TRACE_STRIDE = 0.7;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
-const float GRADIENT_TEXELS = 2.0;   // wide enough to pass over the noise's facets
+const float FEWEST_STRIDES = 8.0;    // through the layer, however large a pixel is
+const float GRADIENT_REACH = 0.02;   // in cells of the large balls
 const vec2 BAND_COSINES = vec2(-0.15, 0.35);
 const vec3 BAND_SUN = vec3(0.06, 0.19, 0.5);  // shade, half light, full light
 const float AMBIENT_GAIN = 1.7;
-const float UNDERSIDE = 0.66;  // of the ambient light, where the normal points below UNDERSIDE_Z
+const float SHADE_GREYNESS = 0.35;
+const float UNDERSIDE = 0.7;  // of the light, where the normal points below UNDERSIDE_Z
 const float UNDERSIDE_Z = -0.8;
-
-// Plain round cells on the outline, over a rounded base.
-float toon_inside_m(vec3 position) {
-    const float ROUNDING = 0.3;
-    CloudPoint point = cloud_outline(position);
-    if (point.inside_m < -layer.octaves[0].reach_m - 0.5 * layer.depth_m) {
-        return point.inside_m + layer.octaves[0].reach_m;
-    }
-    float inside_m = point.inside_m;
-    [[unroll]] for (int i = 0; i < 2; i++) {
-        inside_m += (0.75 - 0.3 * i) * layer.octaves[i].depth_m * octave_at(point, i).w;
-    }
-    float above_base = point.place.z - layer.profile.base_relief;
-    float rounding_m = ROUNDING * layer.depth_m;
-    float overlap = max(rounding_m - abs(inside_m - above_base), 0.0);
-    return min(inside_m, above_base) - square(overlap) / (4.0 * rounding_m);
-}
 
 // From the four corners of a tetrahedron.
 vec3 toon_normal(vec3 position, float pixel_m) {
-    float texel_m = 1.0 / (layer.octaves[0].tiles_per_m * texture_size(layer.billows).x);
-    float reach_m = max(0.5 * GRADIENT_TEXELS * texel_m, pixel_m);
+    float reach_m = max(GRADIENT_REACH * puff_cell_m(PUFFS_PER_TILE.x), pixel_m);
     vec3 gradient = vec3(0.0, 0.0, -1e-6);
     for (int i = 0; i < 4; i++) {
         vec3 corner = 2.0 * vec3(i & 1, i >> 1, (i ^ i >> 1) & 1) - 1.0;
-        gradient += corner * toon_inside_m(position + corner * reach_m);
+        gradient += corner * inside_puffs_m(position + corner * reach_m);
     }
     return -normalize(gradient);
 }
@@ -49,13 +33,15 @@ vec3 toon_normal(vec3 position, float pixel_m) {
 vec3 toon_radiance(vec3 position, float pixel_m) {
     vec3 normal = toon_normal(position, pixel_m);
     // A band's border is as soft as the normal of a billow turns across a pixel.
-    float softness = 0.01 + 30.0 * pixel_m * layer.octaves[0].tiles_per_m;
+    float softness = 0.005 + pixel_m / puff_cell_m(PUFFS_PER_TILE.y);
     vec2 lit = smoothstep(BAND_COSINES - softness, BAND_COSINES + softness,
                           vec2(dot(normal, sky.sun)));
-    float ambient = mix(UNDERSIDE, 1.0, smoothstep(-softness, softness, normal.z - UNDERSIDE_Z));
+    float underside = mix(UNDERSIDE, 1.0, smooth_ramp(-softness, softness, normal.z - UNDERSIDE_Z));
     Illumination light = illumination_at(position, 0.5);
-    return light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y)
-         + AMBIENT_GAIN * ambient * light.above;
+    vec3 sun = light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y);
+    // Shade of the sky's own colour would merge with the sky.
+    vec3 shade = mix(light.above, vec3(luminance(light.above)), SHADE_GREYNESS);
+    return underside * (sun + AMBIENT_GAIN * shade);
 }
 
 // Goes on from `distance` to the next surface that the ray enters or passes within a pixel of.
@@ -64,8 +50,8 @@ float next_surface(vec3 direction, float end, inout float distance, out float fo
     float last_distance = distance;
     float last_gap_px = FAR_AWAY;
     while (distance < end) {
-        float pixel_m = max(distance, 1.0) / eye.focal_px;
-        float gap_px = -toon_inside_m(direction * distance) / pixel_m;
+        float pixel_m = min(max(distance, 1.0) / eye.focal_px, layer.thickness / FEWEST_STRIDES);
+        float gap_px = -inside_puffs_m(direction * distance) / pixel_m;
         if (gap_px <= 0.0) {
             found = mix(distance, last_distance, gap_px / (gap_px - last_gap_px));
             return 1.0;

@@ -24,6 +24,7 @@ class Form:
     depth_m: float  # inward, for each standard deviation of the weather
     octaves: tuple[tuple[float, float], ...]  # the side of a tile, and the depth of its billows
     filled_share: float  # of the layer's thickness, in a mean cloud
+    erosion: float = 0.0  # what the billows eat of an outline, in the weather's deviations
     stretch: float = 1.0  # along the wind
     anvil_m: float = 0.0
 
@@ -35,6 +36,7 @@ FORMS: dict[Kind, Form] = {
         depth_m=520.0,
         octaves=((4300, 950), (1070, 320), (263, 105), (67, 32)),
         filled_share=0.3,
+        erosion=0.2,
     ),
     "stratus": Form(
         Profile(3.2, (0.3, 0.9), 0.45, 110.0),
@@ -42,6 +44,7 @@ FORMS: dict[Kind, Form] = {
         depth_m=170.0,
         octaves=((3100, 330), (730, 130), (173, 42), (43, 10)),
         filled_share=0.45,
+        erosion=0.9,
     ),
     "cumulonimbus": Form(
         Profile(1.0, (1.6, -0.8), 0.0, 160.0),

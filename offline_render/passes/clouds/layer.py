@@ -17,6 +17,8 @@ MEAN_COSINE = 0.734  # of the droplets' phase function, in shaders/clouds/phase.
 _WIND_ALOFT = 2.5  # times the wind at the ground
 _UPDRAUGHT_M_PER_S = (1.2, 1.9, 2.3, 2.5)  # of each octave: small billows roll over large ones
 _SEASON_S = 5400.0  # after a quarter of it, the clouds are wholly new
+_LEAN = 0.3  # the wind is stronger at a cloud's top
+_WEATHER = NormalDist(-0.24, 1.06)  # with the clearings of shaders/clouds/field.glsl
 _HIGHEST_BILLOW = 0.22  # see shaders/clouds/field.glsl
 _DIFFUSION = 0.75 * (1 - MEAN_COSINE)  # of two-stream theory
 _SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
@@ -93,15 +95,18 @@ class Layer:
             }
             octaves.insert(0, octave)
         tiles_per_m = 1 / (form.weather_tile_m * size)
+        clear = min(max(1 - self.coverage, 1e-5), 1 - 1e-12)
+        erosion = form.erosion if self.section.style == "volumetric" else 0
         season = math.tau * self.age_s / _SEASON_S
         return {
             "weather_phase": (place[:2] * tiles_per_m + shift[:2]) % 1,
             "weather_from_world": stretch * tiles_per_m,
             "weather_tiles_per_m": tiles_per_m,
             "season": (math.cos(season), math.sin(season)),
-            "threshold": NormalDist().inv_cdf(min(max(1 - self.coverage, 1e-5), 1 - 1e-12)),
+            "threshold": _WEATHER.inv_cdf(clear) - erosion,
             "depth_m": form.depth_m * size,
             "profile": form.profile,
+            "lean": heading * _LEAN,
             "anvil_m": heading * form.anvil_m * size,
             "octaves": octaves,
             "base": self.base,
