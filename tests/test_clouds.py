@@ -68,7 +68,7 @@ def test_no_coverage_is_a_clear_sky(linear, kind):
 @pytest.mark.parametrize("coverage", [0.15, 0.5, 0.85])
 def test_coverage_is_the_share_of_the_land_under_cloud(linear, coverage):
     view = {"camera": from_height(90_000, fov=70), "size": (96, 96), "sun": {"elevation": 89}}
-    with sampled(detail_px=0.01):  # a pixel is as wide as a cloud, and is to sample a point
+    with sampled(detail_px=0.01, step_growth=5e-4):  # from here a pixel is as wide as a cloud
         cloudy, clear = (linear(scene_of(c, **view))[..., 0] for c in ({"coverage": coverage}, []))
     assert (cloudy > 1.5 * clear).mean() == pytest.approx(coverage, abs=0.06)
 
