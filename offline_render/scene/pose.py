@@ -25,6 +25,8 @@ class Pose(NamedTuple):
     position: Vector
     world_from_view: Vector  # 3x3; the columns are right, down and forward
     fov: float  # vertical, in radians
+    aperture_m: float = 0.0  # the radius of the lens
+    focus_m: float = math.inf
 
 
 def orient(sights: Iterable[Sequence[float]]) -> Vector:

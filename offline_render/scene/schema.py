@@ -6,10 +6,11 @@ from typing import Annotated, Any, Self
 from offline_render.scene.overrides import overridden
 from offline_render.scene.sections.camera import Camera
 from offline_render.scene.sections.clouds import MAX_CLOUD_LAYERS, Clouds
+from offline_render.scene.sections.film import Film
 from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
 from offline_render.scene.sections.lights import MAX_LIGHTS, Light
-from offline_render.scene.sections.output import Film, Output
+from offline_render.scene.sections.output import Output
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.wind import Wind

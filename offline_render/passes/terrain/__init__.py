@@ -34,7 +34,7 @@ class Land:
 def _warn_if_buried(scene: Scene, ground: Ground) -> None:
     frames = np.linspace(1, scene.output.frame_count, _CHECKED_FRAMES).astype(int)
     for frame in np.unique(frames).tolist():
-        x, y, z = scene.camera.position.components(scene.output.time_of(frame))
+        x, y, z = scene.camera.pose(scene.output.time_of(frame), ground.height_at).position
         if z < (height := ground.height_at(x, y)):
             message = "In frame %d the camera is at z = %g, under the ground at %.1f m."
             log.warning(message, frame, z, height)

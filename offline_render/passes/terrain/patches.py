@@ -13,6 +13,7 @@ from offline_render.passes.selection import windows_over
 from offline_render.passes.terrain.ground import FURTHEST_SAMPLE, Ground
 from offline_render.passes.terrain.levels import Levels
 from offline_render.passes.view import PLANET_RADIUS_M, Eye
+from offline_render.scene.pose import orient
 from offline_render.scene.sections.output import ViewName
 
 PATCH_CELLS = 4
@@ -78,7 +79,7 @@ class Quadtree:
             "PATCH_CELLS": self._patch_cells,
         }
         queue = self._queue_patches(queues, self._windows(eye, quadtree), blocks)
-        if self._view != "shaded":
+        if self._view in ("wireframe", "lod"):
             inspection = {"wireframe": self._view == "wireframe", "patch_cells": self._patch_cells}
             ground = {**ground, "inspection": inspection}
         return Patches(queue, blocks, {"ground": ground})
@@ -134,11 +135,12 @@ def _under_view(eye: Eye, ranges_m: Vector, depth_m: float) -> tuple[Vector, Vec
 
 def _projection(eye: Eye) -> Block:
     """What range_of() in shaders/terrain/quadtree.glsl needs to know of the camera."""
-    ray_from_pixel = eye.block["ray_from_pixel"]
-    forward = ray_from_pixel @ [eye.size[0] / 2, eye.size[1] / 2, 1]
-    right = eye.focal_px * ray_from_pixel[:2, 0]
+    sideways, forward = eye.pose.world_from_view[:, :2], eye.pose.world_from_view[:, 2]
+    # The axes that the picture would have without roll, and its extent along them.
+    unrolled = orient([forward, -sideways[:, 1]])[:, :2]
+    right = unrolled[:2, 0]
     level, rise = math.hypot(*forward[:2]), abs(forward[2])
-    across, up = (np.array(eye.size) / 2 + _MARGIN_PX) / eye.focal_px
+    across, up = abs(unrolled.T @ sideways) @ (np.array(eye.size) / 2 + _MARGIN_PX) / eye.focal_px
     return {
         "forward": forward,
         "least_cosine": 1 / math.hypot(1, across, up),

@@ -1,23 +1,14 @@
-"""What is made of the scene: `[output]` and `[film]`."""
+"""What is made of the scene: `[output]`."""
 
 import math
 from fractions import Fraction
-from typing import Annotated, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from offline_render.scene.curves import ScalarCurve
-from offline_render.scene.values import (
-    TIME_LIMIT_S,
-    Animated,
-    FrameRate,
-    Number,
-    Resolution,
-    Section,
-    key,
-    number,
-)
+from offline_render.scene.values import TIME_LIMIT_S, FrameRate, Number, Resolution, Section, key
 
 Quality: TypeAlias = Literal["draft", "standard", "high", "ultra"]
-ViewName: TypeAlias = Literal["shaded", "wireframe", "lod"]
+Aov: TypeAlias = Literal["depth", "normal", "albedo", "motion", "id"]
+ViewName: TypeAlias = Literal["shaded", "wireframe", "lod", Aov]
 
 
 class Output(Section):
@@ -29,7 +20,7 @@ class Output(Section):
         4, "Length, rounded to whole frames; at least one is rendered.", "s", ge=0, le=TIME_LIMIT_S
     )
     quality: Quality = key("standard", "Preset for sample counts and levels of detail.")
-    view: ViewName = key("shaded", "Shows the terrain's triangles, or its levels of detail.")
+    view: ViewName = key("shaded", "Shows the terrain's triangles or levels of detail, or an AOV.")
 
     @property
     def frame_count(self) -> int:
@@ -39,11 +30,3 @@ class Output(Section):
     def time_of(self, frame: int) -> Fraction:
         """The time of a frame in seconds. Frame 1 is at 0."""
         return (frame - 1) / self.fps
-
-
-class Film(Section):
-    """How light becomes pixels."""
-
-    exposure: Annotated[ScalarCurve, Animated(number(ge=-20, le=20))] = key(
-        0, "Brightness relative to the automatic level.", "stops"
-    )
