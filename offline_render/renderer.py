@@ -6,13 +6,15 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from offline_render.errors import InputError
-from offline_render.frame import Frame, FrameStats
+from offline_render.frame import AOVS, Frame, FrameStats
 from offline_render.gpu import Download, Gpu, Submission
 from offline_render.passes import encode
 from offline_render.passes.queues import Queues
 from offline_render.passes.terrain.patches import TRIANGLES_PER_PATCH
-from offline_render.scene import Scene
+from offline_render.scene import FrameCamera, Scene
 from offline_render.world import World
 
 _FRAMES_IN_FLIGHT = 3
@@ -21,6 +23,7 @@ _FRAMES_IN_FLIGHT = 3
 @dataclass(frozen=True)
 class _Pending:
     number: int
+    camera: FrameCamera
     layers: dict[str, Download]
     nits_per_unit: Download
     blade_tally: Download | None
@@ -75,13 +78,18 @@ class Renderer:
     ) -> Iterator[Frame]:
         """These frames, or all of the scene's, in the order given. The device works ahead."""
         layers = tuple(layers)
-        names = dict.fromkeys(("rgb", "linear", "depth", *encode.LAYERS))
+        names = dict.fromkeys(("rgb", "linear", *AOVS, *encode.LAYERS))
         if unknown := set(layers) - set(names):
             known = ", ".join(names)
             raise InputError(f"Unknown layers {sorted(unknown)}. Give a list out of: {known}.")
         if numbers is None:
             numbers = range(1, self.scene.output.frame_count + 1)
         return self._pipelined(numbers, layers)
+
+    def camera(self, number: int) -> FrameCamera:
+        """The camera of a frame, without rendering it."""
+        output, ground = self.scene.output, self._world.land.ground.height_at
+        return FrameCamera(self.scene.pose(output.time_of(number), ground), output.size)
 
     def _pipelined(self, numbers: Iterable[int], layers: Collection[str]) -> Iterator[Frame]:
         pending: deque[_Pending] = deque()
@@ -95,16 +103,18 @@ class Renderer:
     def _submit(self, number: int, layers: Collection[str]) -> _Pending:
         gpu, output, film = self._gpu, self.scene.output, self._world.film
         queues = Queues(gpu, self._capacities)
-        exposure = self._world.expose(output.time_of(number), queues)
+        aovs = [name for name in AOVS if name in layers]
+        exposure = self._world.expose(output.time_of(number), queues, aovs)
         downloads = {name: run(gpu, film) for name, run in encode.LAYERS.items() if name in layers}
         with gpu.timed("readback"):
             if "linear" in layers:
-                downloads["linear"] = film.linear(exposure.sky)
-            if "depth" in layers:
-                downloads["depth"] = film.depth()
-            nits = film.nits_per_unit(exposure.sky)
+                downloads["linear"] = film.linear()
+            downloads |= exposure.aovs.download()
+            nits = film.nits_per_unit()
             queues.close()
-        return _Pending(number, downloads, nits, exposure.blade_tally, queues, gpu.submit())
+        return _Pending(
+            number, exposure.camera, downloads, nits, exposure.blade_tally, queues, gpu.submit()
+        )
 
     def _collect(self, frame: _Pending, layers: Collection[str]) -> Frame:
         while (demands := frame.queues.demands()) is None:
@@ -114,4 +124,7 @@ class Renderer:
         times = frame.submission
         stats = FrameStats(times.times_ms, times.total_ms, blades, triangles)
         arrays = {name: download.array() for name, download in frame.layers.items()}
-        return Frame(frame.number, stats, arrays, float(frame.nits_per_unit.array()[0]))
+        if "id" in arrays:
+            arrays["id"] = arrays["id"].astype(np.uint8)
+        nits_per_unit = float(frame.nits_per_unit.array()[0])
+        return Frame(frame.number, stats, arrays, nits_per_unit, frame.camera)

@@ -1,29 +1,39 @@
 """A scene on the device, and the passes that make a frame of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
 from offline_render.gpu import Download, Gpu
+from offline_render.passes.aov import CHANNELS, Aovs
 from offline_render.passes.blocks import Block, Size
+from offline_render.passes.blur import Blur
 from offline_render.passes.clouds import Clouds
 from offline_render.passes.film import Film
 from offline_render.passes.fog import Froxels
-from offline_render.passes.grass import Meadow
+from offline_render.passes.grass import Growth, Meadow
 from offline_render.passes.lamps import place_lamp
+from offline_render.passes.look import UNCHANGED, look_at
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
+from offline_render.passes.shading import shade
+from offline_render.passes.shutter import is_blurred, parts_of, sharp_part
 from offline_render.passes.sky import Sky
+from offline_render.passes.take import Take, plan_takes
 from offline_render.passes.terrain import Land
 from offline_render.passes.textures import make_noise
-from offline_render.scene import Scene
+from offline_render.passes.view import VIEWS
+from offline_render.scene import FrameCamera, Scene
 
 
 @dataclass(frozen=True)
 class Exposure:
     """What recording a frame leaves beside the film."""
 
+    camera: FrameCamera
     sky: Block
+    aovs: Aovs
     blade_tally: Download | None
 
 
@@ -38,42 +48,35 @@ class World:
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
-        self.film = Film(gpu, scene.output)
+        self.film = Film(gpu, scene.output.size)
+        self._shown = scene.output.view if scene.output.view in CHANNELS else None
+        blurred = is_blurred(scene.camera) and not self._shown
+        self._blur = Blur(gpu, scene.output.size) if blurred else None
 
-    def expose(self, time: Fraction, queues: Queues) -> Exposure:
+    def expose(self, time: Fraction, queues: Queues, aov_names: Collection[str] = ()) -> Exposure:
         """Record every pass of the frame at `time`, up to its radiance on the film."""
-        gpu, scene = self._gpu, self._scene
+        scene, ground = self._scene, self.land.ground.height_at
+        aovs = Aovs(self._gpu, scene.output.size, aov_names, self._shown)
+        parts = parts_of(scene, time) if self._blur else [sharp_part(time)]
 
         # Plans may wait for the device to survey the ground, so they precede the first command.
-        moment = Moment.of(scene, time, self.land.ground.height_at)
-        grass_plan = self.meadow.plan(moment)
-        weather, media = self.weather(moment)
+        first, *others = plan_takes(scene, ground, self.meadow, parts, with_motion=aovs.need_motion)
+        shadows, media = self.weather(first.moment)
 
-        with gpu.timed("terrain"):
-            patches = self.land.quadtree.select(queues, moment.eye)
-        grass = self.meadow.grow(queues, moment, grass_plan)
-        surfaces = {**weather, **media, **patches.shading, **grass.shading}
+        views = len(parts) if self._blur else VIEWS[scene.output.quality]
+        self.film.load(UNCHANGED if self._shown else look_at(scene, time, views), media["sky"])
+        tally = self._shoot(first, queues, shadows, media, aovs).tally
+        for take in others:
+            # Fog is too smooth to show a blur, so all takes share the first one's.
+            self._shoot(take, queues, *self.weather(take.moment, media["fog"]), aovs)
+        camera = FrameCamera(first.moment.eye.pose, scene.output.size)
+        return Exposure(camera, media["sky"], aovs, tally)
 
-        for view in moment.eye.views(scene.output.quality, self._tile_size):
-            with gpu.timed("terrain"):
-                canvas = Canvas(gpu, queues, view)
-                patches.draw(canvas)
-            with gpu.timed("grass"):
-                grass.draw(canvas)
-            with gpu.timed("clouds"):
-                cloud_images = self.clouds.march(canvas, media)
-            with gpu.timed("shading"):
-                seen = {**surfaces, "cloud_images": cloud_images}
-                self.film.expose(canvas, "shade/ground", seen)
-                if grass.crops:
-                    self.film.expose(canvas, "shade/blades", seen)
-        return Exposure(media["sky"], grass.tally)
-
-    def weather(self, moment: Moment) -> tuple[Block, Block]:
-        """Record sky, shadows and fog. Gives the blocks for light on surfaces, and for media."""
+    def weather(self, moment: Moment, fog: Block | None = None) -> tuple[Block, Block]:
+        """Record sky, shadows and, unless given, fog. Gives the blocks of light and of media."""
         ground = self.land.ground.height_at
         lamps = [place_lamp(light, moment, ground) for light in self._scene.lights]
-        fog_plan = self.fog.plan(moment) if self.fog else None
+        fog_plan = self.fog.plan(moment) if self.fog and not fog else None
 
         with self._gpu.timed("sky"):
             daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
@@ -81,13 +84,51 @@ class World:
             shadows = self.fog.sample(fog_plan, self._cast_shadows)
             fog = self.fog.light(fog_plan, moment, daylight)
         else:
-            shadows, fog = self._cast_shadows(moment), None
+            shadows = self._cast_shadows(moment)
         return shadows, {
             "eye": moment.eye.block,
             "clouds": shadows["clouds"],
             "fog": fog,
             **daylight,
         }
+
+    def _shoot(
+        self, take: Take, queues: Queues, shadows: Block, media: Block, aovs: Aovs
+    ) -> Growth:
+        """Set up the land and the grass, and add their views to the film."""
+        gpu, blur, eye = self._gpu, self._blur, take.moment.eye
+        quality, radiance = self._scene.output.quality, self.film.radiance()
+        with gpu.timed("terrain"):
+            patches = self.land.quadtree.select(queues, eye)
+        grass = self.meadow.grow(queues, take.moment, take.cascades)
+        surfaces = {**shadows, **media, **patches.shading, **grass.shading}
+        slice_end = take.slice_end.block(grass) if take.slice_end else None
+        next_frame = take.next_frame.block(grass) if take.next_frame else None
+
+        # Blur needs a whole view to itself before it is added to the film.
+        only = (take.index, take.count) if blur or self._shown else None
+        picture, views = (blur.picture, 1) if blur else (radiance, VIEWS[quality])
+        for view in eye.views(quality, self._tile_size, only):
+            with gpu.timed("terrain"):
+                canvas = Canvas(gpu, queues, view)
+                patches.draw(canvas)
+            with gpu.timed("grass"):
+                grass.draw(canvas)
+            if view.index == 0:
+                aovs.write(canvas, {**surfaces, "later": next_frame}, radiance)
+            if self._shown:
+                continue
+            with gpu.timed("clouds"):
+                cloud_images = self.clouds.march(canvas, media)
+            with gpu.timed("shading"):
+                shade(gpu, canvas, {**surfaces, "cloud_images": cloud_images}, picture, views)
+            if blur:
+                with gpu.timed("blur"):
+                    blur.measure(canvas, eye.pose, slice_end, surfaces)
+        if blur:
+            with gpu.timed("blur"):
+                blur.spread(take.part, take.index, take.count, radiance)
+        return grass
 
     def _cast_shadows(self, moment: Moment) -> Block:
         with self._gpu.timed("shadows"):

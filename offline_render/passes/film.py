@@ -5,35 +5,25 @@ from typing import Literal
 import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu, Image
-from offline_render.passes.blocks import Block
-from offline_render.passes.raster import Canvas
-from offline_render.passes.view import VIEWS
-from offline_render.scene import Output
-
-_COARSEST_GLARE_PX = 8  # on the image's longer side, so glare spreads alike at any resolution
-_OCTAVE_SHARE = 0.3  # of the glare that is left, which each finer octave keeps for itself
+from offline_render.passes.blocks import Block, Size
+from offline_render.passes.glare import Glare
 
 
 class Film:
-    """The radiance and depth of a frame."""
+    """The radiance of the latest frame."""
 
-    def __init__(self, gpu: Gpu, output: Output) -> None:
-        size = output.size
-        self._gpu, self.size, self._weight = gpu, size, 1 / VIEWS[output.quality]
+    def __init__(self, gpu: Gpu, size: Size) -> None:
+        self._gpu, self.size = gpu, size
         self._radiance = gpu.image(size, "rgba32f")
-        self._depths = gpu.buffer(4 * size[0] * size[1])
+        self._nits_per_unit = gpu.buffer(4)
+        self._glare = Glare(gpu, size)
+        self._look: Block = {}
         self._developed: dict[int, Buffer] = {}
-        self._octaves: list[tuple[Image, Image]] = []
-        while not self._octaves or max(size) > _COARSEST_GLARE_PX:
-            size = (size[0] + 1) // 2, (size[1] + 1) // 2
-            self._octaves.append((gpu.image(size, "rgba32f"), gpu.image(size, "rgba32f")))
 
-    def expose(self, canvas: Canvas, kernel: str, blocks: Block) -> None:
-        """Add some of what the canvas holds to the frame; see shaders/shade/samples.glsl."""
-        self._developed.clear()
-        sums = {"sum_so_far": self._radiance, "sum": self._radiance}
-        film = {"weight": self._weight, "depths": self._depths, **sums}
-        self._gpu.run(kernel, canvas.view.tile_size, film=film, **canvas.arguments, **blocks)
+    def load(self, look: Block, sky: Block) -> None:
+        """Start a frame that is exposed for this sky, and will be developed with this look."""
+        self._look, self._developed = look, {}
+        self._gpu.run("film/meter", 1, sky=sky, result=self._nits_per_unit)
 
     def radiance(self) -> Image:
         """Exposed linear radiance in BT.709 primaries, before glare and tone mapping."""
@@ -44,38 +34,24 @@ class Film:
         if bits not in self._developed:
             gpu, (width, height) = self._gpu, self.size
             pixels = gpu.scratch_buffer(f"pixels {bits}", bits // 2 * width * height)
+            images = {"radiance": self._radiance, "glare": self._glare.image}
             with gpu.timed("film"):
-                images = {"radiance": self._radiance, "glare": self._glare()}
-                gpu.run("film/develop", self.size, pixels=pixels, BITS=bits, **images)
+                if self._look["bloom"] and not self._developed:
+                    self._glare.scatter(self._radiance)
+                gpu.run(
+                    "film/develop", self.size, look=self._look, pixels=pixels, BITS=bits, **images
+                )
             self._developed[bits] = pixels
         return self._developed[bits]
 
-    def nits_per_unit(self, sky: Block) -> Download:
+    def nits_per_unit(self) -> Download:
         """The cd/m² that one unit of `radiance` stands for, as a single float32."""
-        result = self._gpu.scratch_buffer("nits per unit", 4)
-        self._gpu.run("film/meter", 1, sky=sky, result=result)
-        return self._gpu.download(result, np.float32, 1)
+        return self._gpu.download(self._nits_per_unit, np.float32, 1)
 
-    def linear(self, sky: Block) -> Download:
+    def linear(self) -> Download:
         """Radiance in cd/m², as float32 [row, column, channel]."""
         gpu, (width, height) = self._gpu, self.size
         result = gpu.scratch_buffer("linear", 12 * width * height)
-        gpu.run("film/linear", self.size, sky=sky, radiance=self._radiance, result=result)
+        exposed = {"radiance": self._radiance, "nits_per_unit": self._nits_per_unit}
+        gpu.run("film/linear", self.size, result=result, **exposed)
         return gpu.download(result, np.float32, (height, width, 3))
-
-    def depth(self) -> Download:
-        """Metres along the optical axis, as float32 [row, column]."""
-        return self._gpu.download(self._depths, np.float32, self.size[::-1])
-
-    def _glare(self) -> Image:
-        def blur(source: Image, finer: Image, share: float, result: Image) -> Image:
-            images = {"source": source, "finer": finer, "result": result}
-            self._gpu.run("film/glare", result.size, finer_share=share, **images)
-            return result
-
-        image = self._radiance
-        for down, _ in self._octaves:
-            image = blur(image, image, 0.0, down)
-        for down, up in self._octaves[-2:0:-1]:
-            image = blur(image, down, _OCTAVE_SHARE, up)
-        return image

@@ -25,8 +25,12 @@ class Moment:
 
     @classmethod
     def of(cls, scene: Scene, time: Fraction, ground: Ground) -> "Moment":
+        """As the middle of the lens sees it."""
+        return cls.seen_by(Eye(scene.pose(time, ground), scene.output.size), scene, time)
+
+    @classmethod
+    def seen_by(cls, eye: Eye, scene: Scene, time: Fraction) -> "Moment":
         """Evaluate the curves that more than one pass needs."""
-        eye = Eye(scene.camera.pose(time, ground), scene.output.size)
         drift = scene.wind.drift(time)
         wind = {
             "velocity": scene.wind.velocity(time),

@@ -1,26 +1,25 @@
 """The frame's central view, and the views that are accumulated to make the frame."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from offline_render.passes.blocks import Block, Size, Vector, anchor
-from offline_render.scene import Pose, Quality
+from offline_render.scene import FrameCamera, Pose, Quality
+from offline_render.scene.frame_camera import NEAR_M
 
 PLANET_RADIUS_M = 6_360_000.0
-NEAR_M = 0.02
 TILE_PIXELS = 2**22
 
-# The samples of a pixel in each view, and the views in a frame.
+# The samples of a pixel in each view, and the views in a frame that has no blur.
 SAMPLES: dict[Quality, int] = {"draft": 2, "standard": 8, "high": 8, "ultra": 8}
 VIEWS: dict[Quality, int] = {"draft": 1, "standard": 1, "high": 4, "ultra": 16}
 
 _CULLING_MARGIN_PX = 1.5
 _R2_STEP = np.array([0.7548776662, 0.5698402910])  # Roberts's low-discrepancy sequence
-_JITTER_PX = 0.35  # the spacing of eight samples in a pixel
 
 
 @dataclass(frozen=True)
@@ -37,25 +36,30 @@ class View:
 
 
 class Eye:
-    """The camera of a frame. Every position given to a kernel is measured from it."""
+    """A point on the camera's lens. Every position given to a kernel is measured from it.
 
-    def __init__(self, pose: Pose, size: Size) -> None:
-        width, height = self.size = size
-        self.position = pose.position
-        self.altitude = float(pose.position[2])
-        self.focal_px = height / (2 * math.tan(pose.fov / 2))
+    `lens` is that point, right and down, in radii. All points see the plane in focus alike.
+    """
+
+    def __init__(self, pose: Pose, size: Size, lens: tuple[float, float] = (0, 0)) -> None:
+        self.pose, self.size = pose, size
+        offset_m = pose.aperture_m * np.array(lens)
+        self.position: Vector = pose.position + pose.world_from_view[:, :2] @ offset_m
+        self.altitude = float(self.position[2])
         self._view_from_world = pose.world_from_view.T
-        self._pixel_from_view = np.array(
-            [[self.focal_px, 0, width / 2], [0, self.focal_px, height / 2], [0, 0, 1]]
-        )
-        x, y = ((side / 2 + _CULLING_MARGIN_PX) / self.focal_px for side in size)
+        self._pixel_from_view = FrameCamera(pose, size).intrinsics
+        self.focal_px = float(self._pixel_from_view[0, 0])
+        shear = offset_m / pose.focus_m
+        self._pixel_from_view[:2, 2] += self.focal_px * shear
+        self.pixel_from_ray = self._pixel_from_view @ self._view_from_world
+        x, y = (np.array(size) / 2 + _CULLING_MARGIN_PX) / self.focal_px + abs(shear)
         sides = np.array([[1, 0, x], [-1, 0, x], [0, 1, y], [0, -1, y]]) @ self._view_from_world
         self.sides = sides / np.linalg.norm(sides, axis=1, keepdims=True)
         edges = np.array([[x, y, 1], [-x, y, 1], [x, -y, 1], [-x, -y, 1], [0, 0, 0]])
         reach = np.clip(edges @ self._view_from_world, -1, 1)[:, :2]
         self._footprint = reach.min(axis=0), reach.max(axis=0)
         self.block: Block = {
-            "ray_from_pixel": np.linalg.inv(self._pixel_from_view @ self._view_from_world),
+            "ray_from_pixel": np.linalg.inv(self.pixel_from_ray),
             "sides": self.sides,
             "size": size,
             "focal_px": self.focal_px,
@@ -71,18 +75,30 @@ class Eye:
         here = self.position[:2]
         return here + low * ranges - margins, here + high * ranges + margins
 
-    def views(self, quality: Quality, tile_size: Size | None) -> Iterator[View]:
-        """Slightly shifted views of each tile. The first of them is not shifted."""
-        samples, count = SAMPLES[quality], VIEWS[quality]
-        for (origin, size), index in itertools.product(_tiles(self.size, tile_size), range(count)):
+    def views(
+        self, quality: Quality, tile_size: Size | None, only: tuple[int, int] | None = None
+    ) -> Iterator[View]:
+        """Slightly shifted views of each tile: the preset's, or `only` (this one, of so many)."""
+        samples, count = SAMPLES[quality], only[1] if only else VIEWS[quality]
+        indices = only[:1] if only else range(count)
+        for (origin, size), index in itertools.product(_tiles(self.size, tile_size), indices):
             pixel_from_view = self._pixel_from_view.copy()
-            pixel_from_view[:2, 2] -= _JITTER_PX * ((0.5 + index * _R2_STEP) % 1 - 0.5)
+            pixel_from_view[:2, 2] -= view_shifts(count)[index]
             pixel_from_world = pixel_from_view @ self._view_from_world
             clip_from_world = np.zeros((4, 4))
             clip_from_world[[0, 1, 3], :3] = pixel_from_world
             clip_from_world[2, 3] = NEAR_M
             ray_from_pixel = NEAR_M * np.linalg.inv(pixel_from_world)
             yield View(clip_from_world, ray_from_pixel, self.size, origin, size, samples, index)
+
+
+@cache
+def view_shifts(count: int) -> Vector:
+    """Shifts over a whole pixel, which make a tent of its box. The first is 0, as is their mean."""
+    shifts: Vector = (0.5 + np.arange(count)[:, None] * _R2_STEP) % 1 - 0.5
+    if len(shifts[1:]) > 1:
+        shifts[1:] -= shifts[1:].mean(axis=0)
+    return shifts
 
 
 def _tiles(size: Size, tile_size: Size | None) -> Iterator[tuple[Size, Size]]:

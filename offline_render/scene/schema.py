@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
+from offline_render.scene.curves import Time
 from offline_render.scene.overrides import overridden
+from offline_render.scene.pose import Ground, Pose
 from offline_render.scene.sections.camera import Camera
 from offline_render.scene.sections.clouds import MAX_CLOUD_LAYERS, Clouds
 from offline_render.scene.sections.film import Film
@@ -47,6 +49,11 @@ class Scene(Section):
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """A scene from the tables of a file. Paths count from the working directory."""
         return validate(cls, data)
+
+    def pose(self, t: Time, ground: Ground) -> Pose:
+        """The camera at `t`, for a picture of the output's shape."""
+        width, height = self.output.size
+        return self.camera.pose(t, ground, width / height)
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         """A copy with other values at some dotted keys. None puts a key back to its default."""

@@ -3,6 +3,7 @@
 #include "lib/kernel.glsl"
 #include "film/blur.glsl"
 #include "film/tone.glsl"
+#include "lib/color.glsl"
 #include "lib/random.glsl"
 
 layout(local_size_x = 32, local_size_y = 4) in;
@@ -14,8 +15,56 @@ UNIFORMS(Parameters) {
     Uints pixels;
 };
 
-const float GLARE_SHARE = 0.022;
-const float LENS_SOFTNESS = 0.2;  // widens the pixel's box filter, which alone leaves stair steps
+UNIFORMS(Look) {
+    float softness;  // the variance in square pixels that the filter still lacks
+    float bloom;
+    float vignette;
+    mat3 balance;    // white balance, then saturation
+    float contrast;
+    float grain;
+    uint grain_seed;
+    uint tone;
+    float dither;
+} look;
+
+const float GRAINS_ACROSS = 1920.0;  // the longer side; a smaller picture has one to a pixel
+
+// Of variance 1, and smooth between grains.
+float grain_at(ivec2 pixel, ivec2 size) {
+    vec2 place = pixel * min(GRAINS_ACROSS / max(size.x, size.y), 1.0);
+    vec2 within = fract(place);
+    vec2 sums = vec2(0.0);
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        ivec2 corner = ivec2(i & 1, i >> 1);
+        vec2 weights = 1.0 - abs(within - corner);
+        vec3 random = unit_floats(hash3(ivec2(place) + corner, look.grain_seed));
+        float nearly_normal = 2.0 * (random.x + random.y + random.z - 1.5);
+        sums += weights.x * weights.y * vec2(nearly_normal, weights.x * weights.y);
+    }
+    return sums.x * inversesqrt(sums.y);
+}
+
+vec3 through_lens(ivec2 pixel, ivec2 size) {
+    vec2 uv = (pixel + 0.5) / size;
+    vec3 light = tent_sample(radiance, uv, look.softness);
+    if (look.bloom > 0.0) {
+        light = mix(light, tent_sample(glare, uv, 0.5), look.bloom);
+    }
+    float from_centre = length((uv - 0.5) * size) / length(0.5 * size);
+    return light * exp2(-look.vignette * square(from_centre));
+}
+
+vec3 graded(vec3 light, ivec2 pixel, ivec2 size) {
+    light = max(look.balance * light, 0.0);
+    float greys = max(luminance(light) / MIDDLE_GREY, 1e-9);
+    light *= pow(greys, look.contrast - 1.0);
+    if (look.grain > 0.0) {
+        // Like the noise of counted photons it grows with the root of the light.
+        const float DARKEST_GREYS = 0.1;
+        light *= max(1.0 + look.grain * grain_at(pixel, size) / sqrt(max(greys, DARKEST_GREYS)), 0.0);
+    }
+    return light;
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -23,10 +72,8 @@ void main() {
     if (any(greaterThanEqual(pixel, size))) {
         return;
     }
-    vec2 uv = (pixel + 0.5) / size;
-    vec3 light = mix(tent_sample(radiance, uv, LENS_SOFTNESS), tent_sample(glare, uv, 0.5),
-                     GLARE_SHARE);
-    vec3 encoded = srgb_from_linear(tone_map(light));
+    vec3 light = graded(through_lens(pixel, size), pixel, size);
+    vec3 encoded = srgb_from_linear(tone_map(look.tone, light));
     uint index = pixel.y * size.x + pixel.x;
     if (BITS == 16u) {
         pixels.at[2u * index] = packUnorm2x16(encoded.rg);
@@ -35,5 +82,6 @@ void main() {
     }
     // Triangular noise of one level hides banding. It stands still, which costs a video less.
     vec3 random = unit_floats(hash3(pixel, 0u));
-    pixels.at[index] = packUnorm4x8(vec4(encoded + (random.x - random.y) / 255.0, 1.0));
+    encoded += look.dither * (random.x - random.y) / 255.0;
+    pixels.at[index] = packUnorm4x8(vec4(encoded, 1.0));
 }

@@ -1,17 +1,20 @@
 #version 460
-// Reads an image and one of the result's size; writes the first, blurred, mixed with the second.
-// Run down a pyramid and up again, it spreads light as the scatter in a lens does.
+// Reads ever smaller copies of the picture; writes their weighted sum, which spreads light as the
+// scatter in a lens does.
 #include "lib/kernel.glsl"
 #include "film/blur.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+const uint MAX_OCTAVES = 15;
+
 UNIFORMS(Parameters) {
-    Texture2D source;
-    Texture2D finer;
-    float finer_share;
+    Texture2D octaves[MAX_OCTAVES];
+    uint count;
     Image2D result;
 };
+
+const float OCTAVE_SHARE = 0.3;  // of the glare that is left, which each octave keeps for itself
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
@@ -19,9 +22,12 @@ void main() {
     if (any(greaterThanEqual(texel, size))) {
         return;
     }
-    vec3 color = tent_sample(source, (texel + 0.5) / size, 0.75);
-    if (finer_share > 0.0) {
-        color = mix(color, fetch(finer, texel, 0).rgb, finer_share);
+    vec3 total = vec3(0.0);
+    float left = 1.0;
+    for (uint i = 0u; i < count; i++) {
+        float share = i + 1u < count ? OCTAVE_SHARE * left : left;
+        total += share * spline_sample(octaves[min(i, count - 1u)], (texel + 0.5) / size);
+        left -= share;
     }
-    store(result, texel, vec4(color, 0.0));
+    store(result, texel, vec4(total, 0.0));
 }

@@ -4,6 +4,8 @@
 
 #include "lib/math.glsl"
 
+const uint AGX = 0, ACES = 1;  // in the order of the scene's `tone`
+
 const float MIDDLE_GREY = 0.18;
 const float DISPLAYED_GREY = 0.2;
 const float CONTRAST = 1.36;
@@ -12,21 +14,38 @@ const float CROSSTALK = 0.1;  // between the channels, so that bright colours bl
 // The shoulder flattens colour along with brightness. A camera gives some back, or skies go grey.
 const float HIGHLIGHT_SATURATION = 1.35;
 
-// A log-logistic curve on each channel: film's toe and shoulder, with no clipping point.
-vec3 tone_map(vec3 radiance) {
-    vec3 mixed = mix(max(radiance, 0.0), vec3(luminance(radiance)), CROSSTALK);
+// As in AgX, the primaries are drawn in, each channel takes an S-curve over its logarithm, and
+// colour is given back. The curve is log-logistic: a toe and a shoulder, with no clipping point.
+vec3 agx_like(vec3 radiance) {
+    vec3 mixed = mix(radiance, vec3(luminance(radiance)), CROSSTALK);
     vec3 response = pow(max(mixed, 1e-9) / MIDDLE_GREY, vec3(CONTRAST));
     vec3 color = response / (response + 1.0 / DISPLAYED_GREY - 1.0);
     float grey = luminance(color);
     float highlight = smooth_ramp(0.1, 0.5, grey) * smooth_ramp(1.0, 0.6, grey);
     float saturation = mix(1.0, HIGHLIGHT_SATURATION, highlight);
-    return clamp(mix(vec3(grey), color, saturation), 0.0, 1.0);
+    return mix(vec3(grey), color, saturation);
 }
 
-// IEC 61966-2-1.
-vec3 srgb_from_linear(vec3 linear) {
-    vec3 curved = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
-    return mix(curved, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+// Stephen Hill's fit to the ACES 1 rendering and sRGB output transforms, as published in
+// BakingLab. The gain puts middle grey where the other curve has it.
+vec3 aces_like(vec3 radiance) {
+    const float GAIN = 1.64;
+    const mat3 TO_RENDERING = mat3(0.59719, 0.07600, 0.02840,
+                                   0.35458, 0.90834, 0.13383,
+                                   0.04823, 0.01566, 0.83777);
+    const mat3 TO_DISPLAY = mat3(1.60475, -0.10208, -0.00327,
+                                 -0.53108, 1.10813, -0.07276,
+                                 -0.07367, -0.00605, 1.07602);
+    vec3 v = TO_RENDERING * (GAIN * radiance);
+    return TO_DISPLAY * ((v * (v + 0.0245786) - 0.000090537)
+                         / (v * (0.983729 * v + 0.4329510) + 0.238081));
+}
+
+vec3 tone_map(uint tone, vec3 radiance) {
+    // Far above white for every curve, and low enough to square.
+    radiance = min(radiance, 1e9);
+    vec3 color = tone == AGX ? agx_like(radiance) : tone == ACES ? aces_like(radiance) : radiance;
+    return clamp(color, 0.0, 1.0);
 }
 
 #endif

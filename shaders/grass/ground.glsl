@@ -67,6 +67,11 @@ Response mean_response_at(vec3 position) {
     return pixel_response;
 }
 
+// How much of the ground under this area of leaves is free of litter.
+float bare_share(float area) {
+    return exp(-4.0 * area);
+}
+
 // Blades shade the ground beside them too, so their shadow is looked up even where it is bare.
 vec3 shade_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, float area, vec3 bare) {
     float expected = expected_sunlight(area, sight.sun_height, sight.to_eye);
@@ -76,7 +81,7 @@ vec3 shade_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, f
                 + diffuse * sky_transmittance(area)
                 + canopy_glow(mean, area, area, sight.sunlight, sight.sun_height);
     vec3 bare_reflectance = bare / max(direct + diffuse, 1e-12);
-    return shaded * mix(LITTER_ALBEDO / PI, bare_reflectance, exp(-4.0 * area));
+    return shaded * mix(LITTER_ALBEDO / PI, bare_reflectance, bare_share(area));
 }
 
 // The share of the ground that is shaded as grassland. Blades root among stones too, so wherever

@@ -66,6 +66,19 @@ vec3 normal_across(Ribbon ribbon, mat2x3 frame, float across, vec3 to_eye) {
     return toward * normalize(frame * vec2(-KEEL * across / (0.1 + abs(across)), 1.0));
 }
 
+// What a piece is made of at a point on it, and its normal there.
+Leaf leaf_on(Stand stand, BladePiece piece, vec3 position, out vec3 normal) {
+    Ribbon ribbon = piece.ribbon;
+    vec3 to_eye = -normalize(position);
+    float t = parameter_at(ribbon.curve, position);
+    mat2x3 frame = frame_along(ribbon, t, to_eye);
+    float half_width_m = 0.5 * ribbon.width_m * max(outline(ribbon.shape, t), 0.1);
+    float across = dot(position - point_along(ribbon.curve, t), frame[0]) / half_width_m;
+    across = resolved_share(piece) * clamp(across, -1.0, 1.0);
+    normal = normal_across(ribbon, frame, across, to_eye);
+    return leaf_at(stand, piece, t, across);
+}
+
 // The leaf area between a point on a blade and the sky.
 float shading_area(Stand stand, Canopy canopy, vec3 position, float height_m) {
     // Where blades fade into the ground's material their feet show, and must not darken it.
@@ -86,14 +99,9 @@ vec3 shade_blade(uint index, vec3 position, vec3 sunlight) {
     Ribbon ribbon = piece.ribbon;
 
     vec3 to_eye = -normalize(position);
-    float t = parameter_at(ribbon.curve, position);
-    mat2x3 frame = frame_along(ribbon, t, to_eye);
-    float half_width_m = 0.5 * ribbon.width_m * max(outline(ribbon.shape, t), 0.1);
     float resolved = resolved_share(piece);
-    float across = dot(position - point_along(ribbon.curve, t), frame[0]) / half_width_m;
-    across = resolved * clamp(across, -1.0, 1.0);
-    vec3 normal = normal_across(ribbon, frame, across, to_eye);
-    Leaf leaf = leaf_at(stand, piece, t, across);
+    vec3 normal;
+    Leaf leaf = leaf_on(stand, piece, position, normal);
     Response response = response_of(normal, to_eye, leaf_roughness(resolved),
                                     ribbon.level == vec3(0.0) ? 1.0 - resolved : 0.0);
 

@@ -1,6 +1,6 @@
 #version 460
 // Reads the view's keys and clouds; adds its sky and terrain to the frame's radiance. It runs
-// before the other shading kernels, and for the first view also writes depth.
+// before the other shading kernels.
 #include "lib/kernel.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -11,12 +11,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 // Terrain samples whose depths differ by less than this share are one surface.
 const float SAME_GROUND = 0.02;
-
-float planar_depth_m(ivec2 pixel) {
-    vec3 near_plane = view.ray_from_pixel * vec3(0.5 * eye.size, 1.0);
-    float depth = key_depth(key_of_sample(pixel, CENTRE_SAMPLE));
-    return depth > 0.0 ? length(near_plane) / depth : uintBitsToFloat(0x7f800000u);
-}
 
 void main() {
     ivec2 pixel;
@@ -34,8 +28,5 @@ void main() {
         vec3 radiance = shade_terrain(surface.index, surface.position);
         total += surface.samples * seen_through(medium(line, length(surface.position)), radiance);
     }
-    add_to_film(pixel, total, view.index == 0u);
-    if (view.index == 0u) {
-        film.depths.at[pixel.y * view.image_size.x + pixel.x] = planar_depth_m(pixel);
-    }
+    add_to_film(pixel, total, film.is_blank != 0u);
 }

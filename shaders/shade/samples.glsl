@@ -9,10 +9,10 @@
 #include "shade/medium.glsl"
 
 UNIFORMS(Film) {
-    float weight;  // of this view
+    float weight;   // of this view
+    uint is_blank;  // no view is on it yet
     Texture2D sum_so_far;
     Image2D sum;
-    Floats depths;
 } film;
 
 uint64_t key_of_sample(ivec2 pixel, uint index) {

@@ -2,6 +2,7 @@
 #ifndef TERRAIN_INSPECT
 #define TERRAIN_INSPECT
 
+#include "lib/color.glsl"
 #include "terrain/materials/place.glsl"
 #include "terrain/numbers.glsl"
 
@@ -29,7 +30,7 @@ vec3 inspection_albedo(Place place, uint number) {
     per_m /= ground.inspection.patch_cells;
     float border = max(grid_line(place, cells.x, vec2(per_m.x, 0.0), 1.0),
                        grid_line(place, cells.y, vec2(0.0, per_m.y), 1.0));
-    vec3 hue = 0.5 + 0.5 * cos(TAU * (scale / 7.0 - vec3(0.0, 1.0, 2.0) / 3.0));
+    vec3 hue = color_wheel(scale / 7.0);
     return (0.02 + 0.45 * hue * hue) * (1.0 - 0.8 * border);
 }
 

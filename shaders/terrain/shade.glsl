@@ -3,6 +3,7 @@
 #define TERRAIN_SHADE
 
 #include "grass/ground.glsl"
+#include "lib/color.glsl"
 #include "shade/lamps.glsl"
 #include "shade/sun_visibility.glsl"
 #include "terrain/contact.glsl"
@@ -11,12 +12,6 @@
 #include "terrain/materials/rock.glsl"
 #include "terrain/materials/sea.glsl"
 #include "terrain/materials/woods.glsl"
-
-// IEC 61966-2-1.
-vec3 linear_from_srgb(vec3 encoded) {
-    vec3 curved = pow((encoded + 0.055) / 1.055, vec3(2.4));
-    return mix(curved, encoded / 12.92, lessThan(encoded, vec3(0.04045)));
-}
 
 // The materials, each laid over the last. `soil` is the share of them that plants can grow on.
 Coat ground_coat(Place place, out float soil) {
@@ -75,12 +70,16 @@ vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
     return coat.albedo * irradiance / PI;
 }
 
+float wooded_share(Place place, float soil) {
+    return wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
+         * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
+}
+
 vec3 shade_land(Place place, vec3 sunlight, float contact) {
     sunlight *= contact;
     float soil;
     Coat coat = ground_coat(place, soil);
-    float wooded = wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
-                 * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
+    float wooded = wooded_share(place, soil);
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);

@@ -7,7 +7,7 @@ import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu
 from offline_render.passes.blocks import Block
-from offline_render.passes.grass.crop import Crop, Season, draw_crops, grow
+from offline_render.passes.grass.crop import Crop, Season, draw_crops, grow, regrow
 from offline_render.passes.grass.shadow import Cascade, fit_cascades
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import DETAILS
@@ -16,7 +16,7 @@ from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
 from offline_render.passes.terrain import Ground
-from offline_render.scene import Scene
+from offline_render.scene import Collider, Scene
 
 __all__ = ["Growth", "Meadow"]
 
@@ -31,11 +31,19 @@ class Growth:
     culling: Block
     shading: Block
     counts: Buffer
+    colliders: tuple[Collider, ...]
 
     @property
     def tally(self) -> Download | None:
         """The blades drawn so far, and their triangles."""
         return self.gpu.download(self.counts, np.uint32, 2) if self.crops else None
+
+    def moved(self, later: Moment, name: str) -> list[Crop]:
+        """Its blades as they stand at another time. `later` has the same eye."""
+        gpu = self.gpu
+        with gpu.timed("grass"):
+            forces = {"wind": later.wind, "colliders": trails_of(gpu, self.colliders, later)}
+            return [regrow(gpu, crop, forces, name) for crop in self.crops]
 
     def draw(self, canvas: Canvas) -> None:
         """Rasterise it for the camera, less what the canvas already hides."""
@@ -99,4 +107,5 @@ class Meadow:
                 draw_crops(gpu, canvas, crops, seen, casting, viewer=(*moment.sun, 0))
                 maps.append({**canvas.arguments["view"], **vars(cascade)})
         growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
-        return Growth(gpu, crops, seen, culling, {"grass": grass, "growth": growth}, self._counts)
+        shading = {"grass": grass, "growth": growth}
+        return Growth(gpu, crops, seen, culling, shading, self._counts, self._scene.colliders)

@@ -1,6 +1,6 @@
 """A crop is one stand's blades in one frame: choosing its cells, growing it and drawing it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Crop:
     head: int
     cells: Queue
     planted: Buffer
+    planting: Block  # the other arguments of grass/grow
 
     @property
     def end_number(self) -> int:
@@ -86,29 +87,36 @@ def grow(
 ) -> Crop:
     """Grow the blades in view, and those whose shadows are."""
     cells, placed = _select_cells(gpu, queues, season, index, stand)
-    slots = cells.capacity * BLADES_PER_CELL
-
-    def scratch(parameter: str, count: int) -> Buffer:
-        nbytes = count * gpu.stride("grass/grow", parameter)
-        return gpu.scratch_buffer(f"{parameter} {index}", nbytes)
-
-    records = scratch("crop.blades", slots), scratch("crop.canopies", slots)
-    planted = scratch("planted", cells.capacity)
-    crop = Crop(*records, first_number, stand.piece_bits, index, stand.head, cells, planted)
+    planted_bytes = cells.capacity * gpu.stride("grass/grow", "planted")
+    planted = gpu.scratch_buffer(f"planted {index}", planted_bytes)
+    listed = {"cells": cells.items, "capacity": cells.capacity, "state": cells.state}
+    planting = {"sun": season.moment.sun, "planted": planted, **listed, **season.blocks, **placed}
+    records = _records(gpu, cells, str(index))
+    crop = Crop(
+        *records, first_number, stand.piece_bits, index, stand.head, cells, planted, planting
+    )
     if crop.end_number > PRIMITIVES_PER_KIND:
         raise RenderError("The frame has too many blades. Lower grass.density, or the quality.")
-    listed = {"cells": cells.items, "capacity": cells.capacity, "state": cells.state}
     gpu.run("grass/measure", cells.capacity, planted=planted, **listed, **placed)
-    gpu.run(
-        "grass/grow",
-        Indirect(cells.state),
-        sun=season.moment.sun,
-        crop=crop,
-        planted=planted,
-        **listed,
-        **{**season.blocks, **placed},
-    )
+    gpu.run("grass/grow", Indirect(cells.state), crop=crop, **planting)
     return crop
+
+
+def regrow(gpu: Gpu, crop: Crop, forces: Block, name: str) -> Crop:
+    """The same blades under another `wind` and other `colliders`, in buffers of this name."""
+    blades, canopies = _records(gpu, crop.cells, f"{crop.index} at {name}")
+    moved = replace(crop, blades=blades, canopies=canopies)
+    gpu.run("grass/grow", Indirect(crop.cells.state), crop=moved, **{**crop.planting, **forces})
+    return moved
+
+
+def _records(gpu: Gpu, cells: Queue, name: str) -> tuple[Buffer, Buffer]:
+    slots = cells.capacity * BLADES_PER_CELL
+    blades, canopies = (
+        gpu.scratch_buffer(f"{member} {name}", slots * gpu.stride("grass/grow", member))
+        for member in ("crop.blades", "crop.canopies")
+    )
+    return blades, canopies
 
 
 def _select_cells(

@@ -137,7 +137,7 @@ def _projection(eye: Eye) -> Block:
     """What range_of() in shaders/terrain/quadtree.glsl needs to know of the camera."""
     sideways, forward = eye.pose.world_from_view[:, :2], eye.pose.world_from_view[:, 2]
     # The axes that the picture would have without roll, and its extent along them.
-    unrolled = orient([forward, -sideways[:, 1]])[:, :2]
+    unrolled = orient([forward.tolist(), (-sideways[:, 1]).tolist()])[:, :2]
     right = unrolled[:2, 0]
     level, rise = math.hypot(*forward[:2]), abs(forward[2])
     across, up = abs(unrolled.T @ sideways) @ (np.array(eye.size) / 2 + _MARGIN_PX) / eye.focal_px

@@ -25,10 +25,16 @@ float glitter(vec3 normal, vec3 to_eye, float variance) {
          / (4.0 * (max(dot(normal, to_eye), 0.0) + 0.5 * sqrt(variance)));
 }
 
-// `bed` is the radiance that the ground would have without the water.
-vec3 shade_sea(Place place, vec3 sunlight, vec3 bed) {
+// The bed, fading into the water's own colour, of which `white` is what a white surface gives.
+vec3 through_sea(Place place, vec3 bed, vec3 white) {
     const vec3 EXTINCTION_PER_M = vec3(0.8, 0.2, 0.17);  // down and up again
     const vec3 DEEP_ALBEDO = vec3(0.003, 0.012, 0.024);
+    float depth_m = max(ground.sea_level - place.altitude, 0.0);
+    return mix(DEEP_ALBEDO * white, bed, exp(-depth_m * EXTINCTION_PER_M));
+}
+
+// `bed` is the radiance that the ground would have without the water.
+vec3 shade_sea(Place place, vec3 sunlight, vec3 bed) {
     float depth_m = max(ground.sea_level - place.altitude, 0.0);
     float chop = 0.055 * exp(0.2 * place.broad.x + 0.12 * place.medium.x);
     vec2 slope = chop * (ripples(wind.air, place, 193u) + ripples(wind.eddies, place, 23u)
@@ -42,7 +48,7 @@ vec3 shade_sea(Place place, vec3 sunlight, vec3 bed) {
     mirrored.z = abs(mirrored.z);
 
     vec3 daylight = sunlight * saturate(sky.sun.z) + sky_irradiance(UP);
-    vec3 body = mix(DEEP_ALBEDO * daylight / PI, bed, exp(-depth_m * EXTINCTION_PER_M));
+    vec3 body = through_sea(place, bed, daylight / PI);
     vec3 radiance = mix(body, sky_radiance(mirrored),
                         water_reflectance(dot(seen_normal, place.to_eye)));
     radiance += sunlight * glitter(normal, place.to_eye, square(chop) * (0.3 + 6.0 * unresolved));

@@ -1,0 +1,63 @@
+"""A take is the scene set up once, for one part of a frame's shutter and lens."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from offline_render.passes.blocks import Block
+from offline_render.passes.grass import Growth, Meadow
+from offline_render.passes.grass.shadow import Cascade
+from offline_render.passes.moment import Moment
+from offline_render.passes.shutter import Part
+from offline_render.passes.view import Eye
+from offline_render.scene import Ground, Scene
+
+
+@dataclass(frozen=True)
+class Later:
+    """Another time, toward which motion is measured."""
+
+    name: str
+    eye: Eye  # the camera then
+    moment: Moment  # the scene then, from the camera now
+
+    def block(self, grass: Growth) -> Block:
+        """Record the blades' new poses, and give the block of shaders/aov/motion.glsl."""
+        return {
+            "pixel_from_ray": self.eye.pixel_from_ray,
+            "camera": self.eye.position - self.moment.eye.position,
+            "crops": grass.moved(self.moment, self.name),
+        }
+
+
+@dataclass(frozen=True)
+class Take:
+    """All that the host works out for a take. That may wait for the device to survey the ground."""
+
+    part: Part
+    index: int
+    count: int
+    moment: Moment
+    cascades: list[Cascade]
+    slice_end: Later | None
+    next_frame: Later | None
+
+
+def plan_takes(
+    scene: Scene, ground: Ground, meadow: Meadow, parts: list[Part], *, with_motion: bool
+) -> list[Take]:
+    """A take for each part. `with_motion` lets the first measure motion to the next frame."""
+
+    def plan(index: int, part: Part) -> Take:
+        def eye_at(time: Fraction) -> Eye:
+            return Eye(scene.pose(time, ground), scene.output.size, part.lens.point)
+
+        def later(name: str, time: Fraction) -> Later:
+            return Later(name, eye_at(time), Moment.seen_by(moment.eye, scene, time))
+
+        moment = Moment.seen_by(eye_at(part.time), scene, part.time)
+        slice_end = later("slice's end", part.furthest_time) if part.end > part.start else None
+        next_time = part.time + 1 / scene.output.fps
+        next_frame = later("next frame", next_time) if with_motion and index == 0 else None
+        return Take(part, index, len(parts), moment, meadow.plan(moment), slice_end, next_frame)
+
+    return [plan(index, part) for index, part in enumerate(parts)]

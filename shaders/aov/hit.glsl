@@ -1,0 +1,28 @@
+// What one sample of a view shows.
+#ifndef AOV_HIT
+#define AOV_HIT
+
+// All that shading declares, so that these kernels take the same blocks.
+#include "grass/shade.glsl"
+#include "shade/samples.glsl"
+#include "shade/sky.glsl"
+#include "terrain/shade.glsl"
+
+struct Hit {
+    uint kind;
+    uint index;
+    vec2 pixel;
+    float nearness;  // 1 over metres along the optical axis; 0 for the sky
+    vec3 position;   // for the sky, a direction
+};
+
+Hit hit_at(ivec2 pixel, uint sample_index) {
+    uint64_t key = key_of_sample(pixel, sample_index);
+    vec2 place = pixel + sample_offset(sample_index);
+    float depth = key_depth(key);
+    float near_m = view.clip_from_world[3].z;
+    return Hit(key_kind(key), key_index(key), place, depth / near_m,
+               unproject(place, depth > 0.0 ? depth : near_m));
+}
+
+#endif

@@ -1,0 +1,61 @@
+// The surface at a hit, unlit. A new kind of key adds its case to material_of().
+#ifndef AOV_MATERIAL
+#define AOV_MATERIAL
+
+#include "aov/hit.glsl"
+
+struct Material {
+    vec3 albedo;
+    vec3 normal;
+};
+
+// Litter under the blades, behind the grass that is too far away to be drawn.
+vec3 albedo_with_grass(Place place, vec3 bare) {
+    float sine = saturate(dot(slope_normal(place.slope), place.to_eye));
+    Site site = site_at(place.position.xy, altitude_of(place.position), place.slope,
+                        place.footprint_m);
+    Storey all_stands = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
+    for (uint i = 0u; i < grass.count; i++) {
+        add_stand(all_stands, grass.stands[i], site, length(place.position), 1.0 - sine);
+    }
+    vec3 underneath = mix(LITTER_ALBEDO, bare, bare_share(all_stands.area));
+    float seen_through_grass = exp(-all_stands.undrawn * canopy_extinction(sine));
+    return mix(all_stands.leaf.reflectance, underneath, seen_through_grass);
+}
+
+// Woods and the sea colour the ground, but only the sea changes its normal.
+Material terrain_material(vec3 position) {
+    Place place = place_at(position);
+    float soil;
+    Coat coat = ground_coat(place, soil);
+    vec3 albedo = mix(coat.albedo, albedo_with_grass(place, coat.albedo), soil);
+    float wooded = wooded_share(place, soil);
+    if (wooded > 0.0) {
+        Wood wood = wood_at(place, wooded);
+        vec4 met = meet_crowns(wood, place);
+        albedo = mix(albedo, foliage_albedo(wood, place, met.xy), met.w);
+    }
+    if (place.altitude < ground.sea_level) {
+        return Material(through_sea(place, albedo, vec3(1.0)), UP);
+    }
+    return Material(albedo, coat.normal);
+}
+
+Material blade_material(uint number, vec3 position) {
+    uint index = stand_of(number);
+    Stand stand = grass.stands[index];
+    BladePiece piece = numbered_piece(stand, growth.crops[index], number, eye.focal_px);
+    vec3 normal;
+    Leaf leaf = leaf_on(stand, piece, position, normal);
+    return Material(leaf.reflectance, normalize(normal));
+}
+
+Material material_of(Hit hit) {
+    switch (hit.kind) {
+    case KIND_TERRAIN: return terrain_material(hit.position);
+    case KIND_BLADE: return blade_material(hit.index, hit.position);
+    default: return Material(vec3(0.0), vec3(0.0));
+    }
+}
+
+#endif

@@ -1,0 +1,40 @@
+// Where a hit is seen at another time. A new kind of key that moves adds its case to travel_m().
+#ifndef AOV_MOTION
+#define AOV_MOTION
+
+#include "aov/hit.glsl"
+
+UNIFORMS(Later) {
+    mat3 pixel_from_ray;
+    vec3 camera;             // from where it is now
+    Crop crops[MAX_STANDS];  // the same blades, from the present camera
+} later;
+
+vec3 blade_travel_m(uint number, vec3 position) {
+    uint index = stand_of(number);
+    Stand stand = grass.stands[index];
+    Curve before = numbered_piece(stand, growth.crops[index], number, eye.focal_px).ribbon.curve;
+    Curve after = numbered_piece(stand, later.crops[index], number, eye.focal_px).ribbon.curve;
+    float t = parameter_at(before, position);
+    return point_along(after, t) - point_along(before, t);
+}
+
+vec3 travel_m(Hit hit) {
+    switch (hit.kind) {
+    case KIND_BLADE: return blade_travel_m(hit.index, hit.position);
+    default: return vec3(0.0);
+    }
+}
+
+// Right and down. Zero for a point that passes behind the camera.
+vec2 motion_px(Hit hit) {
+    vec3 ray = hit.position;
+    if (hit.kind != KIND_NONE) {
+        ray += travel_m(hit) - later.camera;
+        ray.z += curvature_drop(hit.position.xy) - curvature_drop(ray.xy);
+    }
+    vec3 projected = later.pixel_from_ray * ray;
+    return projected.z > 0.0 ? projected.xy / projected.z - hit.pixel : vec2(0.0);
+}
+
+#endif

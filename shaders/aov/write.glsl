@@ -1,0 +1,38 @@
+// The body of every AOV's kernel: reads the centre sample of each pixel of the view, so nothing is
+// averaged across an edge; writes its value, or with SHOWN a picture of it. A kernel only defines
+// the two functions below.
+#include "lib/kernel.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(constant_id = 8) const bool SHOWN = false;
+
+#include "aov/motion.glsl"
+
+UNIFORMS(Parameters) {
+    uint channels;
+    Floats values;
+    Image2D picture;
+};
+
+vec3 aov_of(Hit hit);
+
+// In sRGB.
+vec3 false_color(vec3 value);
+
+void main() {
+    ivec2 pixel;
+    if (!tile_pixel(pixel)) {
+        return;
+    }
+    vec3 value = aov_of(hit_at(pixel, CENTRE_SAMPLE));
+    if (SHOWN) {
+        store(picture, pixel, vec4(linear_from_srgb(false_color(value)), 0.0));
+        return;
+    }
+    uint first = (pixel.y * view.image_size.x + pixel.x) * channels;
+    [[unroll]] for (uint i = 0u; i < 3u; i++) {
+        if (i < channels) {
+            values.at[first + i] = value[i];
+        }
+    }
+}
