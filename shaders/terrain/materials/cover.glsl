@@ -27,7 +27,8 @@ float rock_share(Place place, float beds) {
     float noise = 0.07 * place.medium.x + 0.06 * place.fine.x + 0.03 * place.grain.x
                 + 0.05 * place.broad.x + 0.04 * beds * min(steepness, 1.0);
     float buried = place.debris * smooth_ramp(-0.08, 0.08, place.hollow + 0.04 * place.rills);
-    float limit = mix(1.05, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.42 * buried;
+    float rooted = 0.98 + 0.25 * ground.materials.woodland;
+    float limit = mix(rooted, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.42 * buried;
     return ragged_step(steepness + noise - limit, place, 0.02, 0.17);
 }
 

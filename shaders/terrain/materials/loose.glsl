@@ -32,7 +32,7 @@ Coat turf_coat(Place place) {
     float rank = 0.3 + 0.7 * ramp(-1.0, 1.5, place.medium.y + place.broad.w + 2.0 * steepness);
     vec4 grit = place.grit * mix(1.0, rank, ramp(0.01, 0.2, place.pixel_m))
               * mix(1.0, 0.4, ramp(2.0, 20.0, place.pixel_m));
-    vec2 tufts = tufts_at(place, 0.5) + 0.6 * tufts_at(place, 2.0);
+    vec2 tufts = tufts_at(place);
 
     float dry = 0.4 + 0.5 * bleakness(place) - 0.9 * place.hollow - 0.02 * (place.flow - 12.0)
               + 0.12 * place.broad.x + 0.11 * place.medium.x + 0.09 * place.fine.w

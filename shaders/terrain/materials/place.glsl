@@ -80,7 +80,7 @@ vec4 grit_at(Plane plane, float footprint_m) {
 
 void add_small_noise(inout Place place) {
     const float GRAIN_SEEN_M = 3.0;
-    place.planes = plane_weights(slope_normal(place.fall));
+    place.planes = plane_weights(slope_normal(place.slope));
     place.fine = place.grain = place.grit = vec4(0.0);
     float footprint_m = place.footprint_m;
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
@@ -96,6 +96,12 @@ void add_small_noise(inout Place place) {
     }
 }
 
+// Between a pixel's length on a slope and its width: neither blurred much nor aliased much.
+float footprint_on(Place place, vec2 slope) {
+    float facing = abs(dot(slope_normal(slope), place.to_eye));
+    return 0.85 * place.pixel_m * pow(max(facing, 0.04), -0.42);
+}
+
 Place place_at(vec3 position) {
     Place place;
     vec2 offset = position.xy;
@@ -103,15 +109,13 @@ Place place_at(vec3 position) {
     place.to_eye = -normalize(position);
     place.pixel_m = length(position) / eye.focal_px;
     Lie lie = lie_at(offset, place.pixel_m, true);
-    // Between the footprint's length and its width: neither blurred much nor aliased much.
-    float facing = abs(dot(slope_normal(lie.slope), place.to_eye));
-    float footprint_m = 0.85 * place.pixel_m * pow(max(facing, 0.02), -0.42);
-    place.footprint_m = footprint_m;
     place.rugged = ruggedness(lie);
-    vec3 relief = relief_at(offset, place.rugged, footprint_m);
+    vec3 relief = relief_at(offset, place.rugged, footprint_on(place, lie.slope));
     place.altitude = lie.height + relief.x;
     place.fall = lie.slope;
     place.slope = lie.slope + relief.yz;
+    float footprint_m = footprint_on(place, lie.slope + 0.7 * relief.yz);
+    place.footprint_m = footprint_m;
     place.flow = lie.traits.x;
     place.hollow = lie.traits.y;
     place.debris = lie.traits.z;

@@ -73,7 +73,7 @@ Coat rock_coat(Place place, vec4 strata) {
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
     albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
-    return Coat(albedo, normalize(normal - along), 1.15 - 0.8 * crevice);
+    return Coat(albedo, normalize(normal - along), 1.2 - 0.65 * crevice);
 }
 
 #endif

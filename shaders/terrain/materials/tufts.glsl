@@ -39,21 +39,33 @@ vec2 tufts_across(Place place, int axis, float rise, float period_m) {
     return met;
 }
 
-// `period_m` divides TUFTS_REPEAT_M. Nothing is left of them from above or from afar.
-vec2 tufts_at(Place place, float period_m) {
+// Blends the two sets of rows where the view runs between them.
+vec2 tufts_of_size(Place place, float period_m) {
     float rise = max(place.to_eye.z - dot(place.slope, place.to_eye.xy), 0.03);
-    float seen = ramp(0.5, 0.1, place.pixel_m / (TUFT_HEIGHT * period_m))
-               * ramp(0.85, 0.55, place.to_eye.z);
+    float northward = smooth_ramp(-0.15, 0.15, abs(place.to_eye.y) - abs(place.to_eye.x));
+    int last = int(northward > 0.0);
     vec2 sum = vec2(0.0);
-    if (seen > 0.0) {
-        float northward = smooth_ramp(-0.15, 0.15, abs(place.to_eye.y) - abs(place.to_eye.x));
-        int last = int(northward > 0.0);
-        [[dont_unroll]] for (int axis = int(northward == 1.0); axis <= last; axis++) {
-            float weight = axis == 0 ? 1.0 - northward : northward;
-            sum += sqrt(weight) * tufts_across(place, axis, rise, period_m);
+    [[dont_unroll]] for (int axis = int(northward == 1.0); axis <= last; axis++) {
+        float weight = axis == 0 ? 1.0 - northward : northward;
+        sum += sqrt(weight) * tufts_across(place, axis, rise, period_m);
+    }
+    return sum;
+}
+
+// Of leaves, tussocks and low shrubs, the two smallest that are resolved. None shows from above.
+vec2 tufts_at(Place place) {
+    const float PERIODS_M[] = float[](0.5, 2.0, 8.0);  // which divide TUFTS_REPEAT_M
+    const float CONTRASTS[] = float[](1.0, 0.65, 0.55);
+    vec2 sum = vec2(0.0);
+    [[dont_unroll]] for (int size = 0; size < PERIODS_M.length(); size++) {
+        float height_px = TUFT_HEIGHT * PERIODS_M[size] / place.pixel_m;
+        float seen = ramp(2.0, 7.0, height_px) * ramp(0.85, 0.55, place.to_eye.z);
+        seen *= size == 2 ? ramp(32.0, 20.0, height_px) : 1.0;
+        if (seen > 0.0) {
+            sum += seen * CONTRASTS[size] * tufts_of_size(place, PERIODS_M[size]);
         }
     }
-    return seen * sum;
+    return sum;
 }
 
 #endif
