@@ -24,6 +24,10 @@ Flow flow_at(ivec2 pixel) {
     return Flow(stored.xy, stored.z, stored.w);
 }
 
+Flow flow_at(vec2 place) {
+    return flow_at(ivec2(floor(place)));
+}
+
 uint first_extreme_of(ivec2 tile) {
     return 2u * uint(tile.y * flows.tiles.x + tile.x);
 }

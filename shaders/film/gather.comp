@@ -34,6 +34,8 @@ const float CLEARLY_CLOSER = 1.004;
 const int OCTAVES = 3;
 const float OCTAVE_REACH = 1.0 / 3.0;
 const float SAME_SHIFT_PX = 0.5;
+const float FIRST_PROBE_PX = 2.0;
+const float PROBE_GROWTH = 2.5;
 
 // `change` is one of time, then of the place on the lens.
 vec2 shift_of(Flow flow, vec3 change) {
@@ -71,31 +73,57 @@ vec3 change_at(vec3 unit) {
     return vec3(mix(times.x, times.y, unit.z), on_lens - lens);
 }
 
+// Whether a surface shifts by about as much as another, and so is part of the same layer.
+bool keeps_up(Flow flow, vec2 shift, vec3 change) {
+    return distance(shift_of(flow, change), shift) < SAME_SHIFT_PX + OCTAVE_REACH * length(shift);
+}
+
+struct Source {
+    vec2 place;
+    float closeness;
+};
+
+// What a pixel's own surface uncovers by moving off is not in the picture. The first thing behind
+// it along the way stands in, from where its own shift would bring it if that is in sight.
+Source uncovered(vec2 centre, vec3 change, Flow own) {
+    vec2 shift = shift_of(own, change);
+    vec2 place;
+    Flow behind;
+    float share = FIRST_PROBE_PX / max(length(shift), FIRST_PROBE_PX);
+    do {
+        place = centre - min(share, 1.0) * shift;
+        behind = flow_at(place);
+        share *= PROBE_GROWTH;
+    } while (share < PROBE_GROWTH
+             && (behind.closeness > own.closeness || keeps_up(behind, shift, change)));
+    vec2 arriving = shift_of(behind, change);
+    bool in_sight = keeps_up(flow_at(centre - arriving), arriving, change);
+    return Source(in_sight ? centre - arriving : place, behind.closeness);
+}
+
 // The place in the picture whose surface comes to lie at `centre` after a change: the closest of
-// those that shift by about the right amount. What a closer surface uncovers is not in the
-// picture, and `backdrop`, the last place that was, stands in for it.
+// those that shift by about the right amount. Where a closer one hides the pixel's own layer,
+// `backdrop`, the last place where that was seen, stands in.
 vec2 source_of(vec2 centre, vec3 change, Flow own, Flow strongest, inout vec2 backdrop) {
     vec2 own_shift = shift_of(own, change);
-    Flow there = flow_at(ivec2(floor(centre - own_shift)));
-    float slack_px = SAME_SHIFT_PX + OCTAVE_REACH * length(own_shift);
-    bool alike = distance(shift_of(there, change), own_shift) < slack_px;
-    float front = own.closeness;
-    if (alike || there.closeness <= CLEARLY_CLOSER * own.closeness) {
+    Flow there = flow_at(centre - own_shift);
+    Source source = Source(backdrop, own.closeness);
+    if (keeps_up(there, own_shift, change)) {
         backdrop = centre - own_shift;
-        front = there.closeness;
+        source = Source(backdrop, there.closeness);
+    } else if (there.closeness <= own.closeness) {
+        source = uncovered(centre, change, own);
     }
-    vec2 source = backdrop;
     vec2 excess = shift_of(strongest, change) - own_shift;
     for (int i = 0; i < OCTAVES && length(excess) > SAME_SHIFT_PX; i++, excess *= 0.5) {
         vec2 shift = own_shift + excess;
-        Flow other = flow_at(ivec2(floor(centre - shift)));
+        Flow other = flow_at(centre - shift);
         bool arrives = distance(shift_of(other, change), shift) < OCTAVE_REACH * length(excess);
-        if (arrives && other.closeness > CLEARLY_CLOSER * front) {
-            source = centre - shift;
-            front = other.closeness;
+        if (arrives && other.closeness > CLEARLY_CLOSER * source.closeness) {
+            source = Source(centre - shift, other.closeness);
         }
     }
-    return source;
+    return source.place;
 }
 
 vec3 gathered(ivec2 pixel) {
