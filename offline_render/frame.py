@@ -70,16 +70,6 @@ class Frame:
         """The class of what each pixel's centre shows, as an index into `CLASSES`."""
         return self._layer("id")
 
-    @property
-    def png_rows(self) -> NDArray[np.uint8]:
-        """The picture as filtered PNG scanlines."""
-        return self._layer("png_rows")
-
-    @property
-    def yuv(self) -> NDArray[np.uint8]:
-        """The picture as planar yuv420p in limited-range BT.709."""
-        return self._layer("yuv")
-
     def _layer(self, name: str) -> NDArray[Any]:
         if name not in self.layers:
             raise AttributeError(f"This frame has no {name}. Add {name!r} to `layers` to get it.")

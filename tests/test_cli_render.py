@@ -1,19 +1,16 @@
 """The `render` command from end to end, on the CPU driver, with only sky and flat ground."""
 
 import json
-import os
-import pty
-import signal
-import subprocess
-import sys
-from contextlib import suppress
 
 import imageio.v3 as iio
 import numpy as np
+import OpenEXR
 import pytest
 from output_support import decode_video, files_in
 
 from offline_render.cli import main
+from offline_render.frame import AOVS
+from offline_render.output.read_image import read_image
 from offline_render.renderer import Renderer
 from offline_render.scene import load_scene
 
@@ -28,7 +25,6 @@ quality = "draft"
 elevation = [{ t = 0, value = 10 }, { t = 1, value = 40 }]
 """
 RENDER = ["render", "plain.toml", "--device", "cpu"]
-PROCESS = [sys.executable, "-m", "offline_render", *RENDER]
 
 
 @pytest.fixture(autouse=True)
@@ -58,6 +54,9 @@ def test_one_render_gives_video_pngs_stats_and_events(folder, capsys):
 
     out, err = capsys.readouterr()
     events, stats = json_lines(out), json.loads((folder / "stats.json").read_text())
+    written = [event["path"] for event in events if event["event"] == "written"]
+    assert set(written) == {"a.mp4", "a.mp4.segments/segment-000000.mp4", *stills}
+    events = [event for event in events if event["event"] != "written"]
     assert [event["event"] for event in events] == ["started", *["rendered"] * 3, "finished"]
     assert [event["frame"] for event in events[1:-1]] == [1, 3, 4]
     assert events[-1]["stats"].items() <= stats.items()
@@ -75,7 +74,46 @@ def test_a_preview_has_its_own_name_and_may_be_repeated(folder, capsys):
     video, log = decode_video("out/plain.preview.mp4", (16, 8))
     assert len(video) == 4
     assert "16x8" in log
-    assert capsys.readouterr().out == ""
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert err.count("Rendering 4 frames") == err.count("Nothing to do") == 1
+
+
+def test_every_layer_and_camera_reaches_its_file(folder):
+    outputs = ["-o", "f/#.png", "-o", "f/#.exr", "-o", "f/#.jpg", "--bit-depth", "16"]
+    options = ["--aov", "depth,normal,albedo,motion,id", "--cameras", "f/transforms.json"]
+    assert main([*RENDER, *outputs, "--frames", "1"]) == 0
+    assert main([*RENDER, *outputs, *options, "--frames", "1-2"]) == 0
+    with Renderer(load_scene("plain.toml"), device="cpu") as renderer:
+        frame = renderer.render(2, ("rgb", "linear", *AOVS))
+
+    part = OpenEXR.File("f/2.exr", separate_channels=True).parts[0]
+    header = part.header
+
+    def layer(*names):
+        return np.dstack([part.channels[name].pixels for name in names]).squeeze()
+
+    linear = layer(*"RGB").astype(float) * header["whiteLuminance"]
+    np.testing.assert_allclose(linear, frame.linear, rtol=1e-3)
+    np.testing.assert_array_equal(layer("Z"), frame.depth, strict=True)
+    np.testing.assert_allclose(layer("N.X", "N.Y", "N.Z"), frame.normal, atol=1e-3)
+    np.testing.assert_allclose(layer("Albedo.R", "Albedo.G", "Albedo.B"), frame.albedo, atol=1e-3)
+    np.testing.assert_array_equal(layer("Motion.X", "Motion.Y"), frame.motion, strict=True)
+    np.testing.assert_array_equal(layer("id"), frame.id)
+    point = np.array([1.0, 2.0, 3.0, 1.0])
+    camera = frame.camera
+    matrices = {"worldToCamera": camera.world_to_camera, "worldToNDC": camera.world_to_ndc}
+    for name, matrix in matrices.items():
+        np.testing.assert_allclose(point @ header[name], matrix @ point, atol=1e-4)
+    assert (header["framesPerSecond"], header["colorInteropID"]) == (4, "lin_rec709_scene")
+
+    deep = np.dstack(list(read_image(folder / "f/2.png").channels.values()))
+    np.testing.assert_allclose(deep / 257, frame.rgb, atol=1.6)  # the dither, and rounding
+    assert len(np.unique(deep)) > 256
+    assert np.abs(iio.imread("f/2.jpg").astype(int) - frame.rgb).mean() < 2
+    cameras = json.loads((folder / "f/transforms.json").read_text())
+    assert [view["file_path"] for view in cameras["frames"]] == ["1.png", "2.png"]
+    assert main([*RENDER, *outputs, *options, "--frames", "1-2", "--device", "99"]) == 0
 
 
 def test_options_win_over_set_and_quality_over_preview(folder, capsys):
@@ -113,7 +151,9 @@ def test_a_strangers_file_is_replaced_only_on_request(folder, capsys):
         (["--fps", "fast"], "output.fps"),
         (["--frames", "0"], "the first frame is 1"),
         (["--set", "fog.densty=1"], "density"),
-        (["-o", "[red]a.gif"], "[red]a.gif"),
+        (["-o", "[red]a.avi"], "[red]a.avi"),
+        (["--shard", "0/2"], "from 1/N to N/N"),
+        (["--shard", "2"], "--shard 2/8"),
     ],
 )
 def test_bad_input_exits_2_with_one_message(folder, capsys, options, complaint):
@@ -135,57 +175,3 @@ def test_a_failing_ffmpeg_exits_4(monkeypatch, capsys):
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "false")
     assert main(RENDER) == 4
     assert "ffmpeg failed with exit code 1" in capsys.readouterr().err
-
-
-def start_long_render():
-    # Tests run in the background of a shell script would pass an ignored SIGINT on.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
-    process = subprocess.Popen(
-        [*PROCESS, "-o", "a.mp4", "-o", "#.png", "--set", "output.duration=1000", "--json"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    signal.signal(signal.SIGINT, inherited)
-    assert any(json.loads(line).get("done") == 5 for line in process.stdout)
-    return process
-
-
-def assert_only_whole_stills(folder):
-    stills = set(files_in(folder)) - {"plain.toml"}
-    assert all(name.endswith(".png") and iio.imread(name).shape == (32, 64, 3) for name in stills)
-
-
-@pytest.mark.parametrize(("cause", "exit_code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_signal_leaves_nothing_partial(folder, cause, exit_code):
-    with start_long_render() as process:
-        process.send_signal(cause)
-        _, err = process.communicate()
-    assert process.returncode == exit_code
-    assert err.endswith(f"Error: Stopped by {cause.name}.\n")
-    assert "Traceback" not in err
-    assert_only_whole_stills(folder)
-
-
-def test_a_reader_that_goes_away_is_a_write_failure(folder):
-    with start_long_render() as process:
-        process.stdout.close()
-        err = process.stderr.read()
-    assert process.returncode == 4
-    assert err.endswith("Error: Cannot write to standard output: Broken pipe.\n")
-    assert_only_whole_stills(folder)
-
-
-def test_a_terminal_gets_a_bar():
-    screen, terminal = pty.openpty()
-    shown = b""
-    with subprocess.Popen(PROCESS, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
-        os.close(terminal)
-        with suppress(OSError):  # how a terminal says that its last writer has gone
-            while text := os.read(screen, 4096):
-                shown += text
-    os.close(screen)
-    assert process.returncode == 0
-    assert b"to go" in shown
-    assert b"Frame 4" not in shown
-    assert b"Wrote out/plain.mp4" in shown

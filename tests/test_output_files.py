@@ -1,32 +1,36 @@
 """What a job writes, from pictures made here."""
 
+import io
 import json
-import os
-import re
 import threading
-from fractions import Fraction
 from types import SimpleNamespace
 
 import imageio.v3 as iio
 import numpy as np
 import pytest
-from output_support import PictureRenderer, decode_video, files_in, random_picture
+from output_support import PictureRenderer, deepened, files_in, paint, random_picture, scene_of
+from PIL import Image, ImageCms
 
-from offline_render.output import Finished, Job, Rendered, Started, png, workers
-from offline_render.scene import Scene
-
-
-def scene_of(size, **output):
-    return Scene.from_dict({"output": {"size": list(size), **output}})
+from offline_render.output import (
+    Finished,
+    FormatOptions,
+    Job,
+    Rendered,
+    Started,
+    Written,
+    png,
+    workers,
+)
+from offline_render.output.read_image import read_image
 
 
 def noise(size):
-    return PictureRenderer(lambda number: random_picture(size, seed=number))
+    return lambda number: random_picture(size, seed=number)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (5, 3), (64, 36)])
 def test_a_png_sequence_holds_the_exact_pixels(tmp_path, size):
-    Job(scene_of(size), tmp_path / "new/f_##.png", frames=[100, 3, 1]).run(noise(size))
+    paint(Job(scene_of(size), tmp_path / "new/f_##.png", frames=[100, 3, 1]), noise(size))
     assert files_in(tmp_path) == ["new/f_01.png", "new/f_03.png", "new/f_100.png"]
     for number in (1, 3, 100):
         picture = iio.imread(tmp_path / f"new/f_{number:02}.png")
@@ -35,7 +39,7 @@ def test_a_png_sequence_holds_the_exact_pixels(tmp_path, size):
 
 def test_a_still_is_tagged_and_gets_ordinary_permissions(tmp_path):
     still, ordinary = tmp_path / "still.PNG", tmp_path / "ordinary"
-    Job(scene_of((4, 4)), still, frames=[9]).run(noise((4, 4)))
+    paint(Job(scene_of((4, 4)), still, frames=[9]), noise((4, 4)))
     ordinary.touch()
     assert iio.immeta(still)["srgb"] == 0
     assert still.stat().st_mode == ordinary.stat().st_mode
@@ -43,75 +47,56 @@ def test_a_still_is_tagged_and_gets_ordinary_permissions(tmp_path):
 
 def test_data_too_long_for_one_chunk_is_split(monkeypatch, tmp_path):
     monkeypatch.setattr(png, "LONGEST_CHUNK", 100)
-    Job(scene_of((16, 16)), tmp_path / "a.png", frames=[1]).run(noise((16, 16)))
+    paint(Job(scene_of((16, 16)), tmp_path / "a.png", frames=[1]), noise((16, 16)))
     assert (tmp_path / "a.png").read_bytes().count(b"IDAT") > 5
     np.testing.assert_array_equal(iio.imread(tmp_path / "a.png"), random_picture((16, 16), seed=1))
 
 
-def test_one_render_gives_a_video_with_the_colours_of_the_pngs(tmp_path):
-    side = 32
-    colors = random_picture((6, 4))
-    colors[0] = [(0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)]
-    size = (6 * side, 4 * side)
-    renderer = PictureRenderer(lambda n: np.roll(colors, n, 1).repeat(side, 0).repeat(side, 1))
-    job = Job(scene_of(size), tmp_path / "a.mp4", tmp_path / "#.png", frames=[1, 2, 3])
-    job.run(renderer)
+def test_a_deep_png_holds_16_bits(tmp_path):
+    path = tmp_path / "a.png"
+    paint(
+        Job(scene_of((5, 3)), path, frames=[1], formats=FormatOptions(bit_depth=16)), noise((5, 3))
+    )
+    pixels = np.dstack(list(read_image(path).channels.values()))
+    np.testing.assert_array_equal(pixels, deepened(random_picture((5, 3), 1)), strict=True)
 
-    assert renderer.rendered == [1, 2, 3]
-    video, _ = decode_video(tmp_path / "a.mp4", size)
-    stills = np.array([iio.imread(tmp_path / f"{number}.png") for number in (1, 2, 3)])
-    centres = np.s_[:, side // 2 :: side, side // 2 :: side]
-    np.testing.assert_allclose(video[centres].astype(int), stills[centres], rtol=0, atol=3)
+
+def test_a_jpeg_is_tagged_and_follows_its_quality(tmp_path):
+    size, errors = (33, 17), []
+    for quality in (None, 50):
+        path, formats = tmp_path / f"{quality}.jpg", FormatOptions(jpeg_quality=quality)
+        paint(Job(scene_of(size), path, frames=[1], formats=formats), noise(size))
+        with Image.open(path) as image:
+            profile = ImageCms.ImageCmsProfile(io.BytesIO(image.info["icc_profile"]))
+            errors.append(np.abs(np.asarray(image, int) - random_picture(size, 1)).mean())
+        assert "sRGB" in ImageCms.getProfileDescription(profile)
+    assert errors[0] < 5 < errors[1]
 
 
 @pytest.mark.parametrize(
-    ("size", "fps"), [((2, 2), "24"), ((50, 22), "30000/1001"), ((16, 18), "1/3")]
+    "name", ["-y", "a b 'c' \"d\"\n", "pipe:1", "100% [a]*", "草原 é\udcff", "n" * 250]
 )
-def test_a_video_has_the_exact_size_rate_and_tags(tmp_path, size, fps):
-    path = tmp_path / "a.mp4"
-    Job(scene_of(size, fps=fps), path, frames=range(1, 8)).run(noise(size))
-    video, log = decode_video(path, size)
-
-    assert len(video) == 7
-    assert f"yuv420p(tv, bt709, progressive), {size[0]}x{size[1]}" in log
-    assert "color_range:tv color_space:bt709 color_primaries:bt709 color_trc:bt709" in log
-    tick = Fraction(re.search(r"config in time_base: (\d+/\d+)", log)[1])
-    times = [int(ticks) * tick for ticks in re.findall(r" pts: *(\d+)", log)]
-    assert times == [index / Fraction(fps) for index in range(7)]
-    data = path.read_bytes()
-    assert data.index(b"moov") < data.index(b"mdat")
-    assert b"crf=18.0" in data
-
-
-def test_a_video_has_the_same_bytes_on_any_number_of_cores(tmp_path):
-    size, cores = (64, 128), os.sched_getaffinity(0)
-    Job(scene_of(size), tmp_path / "all.mp4", frames=range(1, 9)).run(noise(size))
-    os.sched_setaffinity(0, {min(cores)})
-    try:
-        Job(scene_of(size), tmp_path / "one.mp4", frames=range(1, 9)).run(noise(size))
-    finally:
-        os.sched_setaffinity(0, cores)
-    assert (tmp_path / "all.mp4").read_bytes() == (tmp_path / "one.mp4").read_bytes()
-
-
-@pytest.mark.parametrize("name", ["-y", "a b 'c' \"d\"", "pipe:1", "100%", "草原 é", "n" * 250])
 def test_any_name_is_only_a_name(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    outputs = [f"{name}/{name}.mp4", f"{name}/{name}.png"]
-    Job(scene_of((4, 4)), *outputs, frames=[1]).run(noise((4, 4)))
+    outputs = [f"{name}/{name}{suffix}" for suffix in (".exr", ".gif", ".jpg", ".mp4", ".png")]
+    paint(Job(scene_of((4, 4)), *outputs, frames=[1]))
     assert files_in(tmp_path) == outputs
+    assert not Job(scene_of((4, 4)), *outputs, frames=[1]).plan
 
 
 def test_stats_and_events_describe_the_run(tmp_path):
     events, pattern = [], str(tmp_path / "#.png")
     job = Job(scene_of((4, 2), fps=3, duration=1), pattern, stats_file=tmp_path / "stats.json")
-    stats = job.run(noise((4, 2)), events.append)
+    stats = job.run(PictureRenderer(job.scene), events.append)
 
-    assert events == [
-        Started("Easel", (4, 2), "3", "standard", 3, (pattern,)),
+    assert [event for event in events if not isinstance(event, Written)] == [
+        Started("Easel", (4, 2), "3", "standard", 3, 0, (pattern,)),
         *(Rendered(frame=number, done=number, total=3) for number in (1, 2, 3)),
-        Finished((pattern,), stats),
+        Finished((pattern,), {"Easel (Brush 1.0)": "1-3"}, stats),
     ]
+    for number in (1, 2, 3):
+        file = Written(str(tmp_path / f"{number}.png"), str(number))
+        assert events.index(Rendered(number, number, 3)) < events.index(file) < len(events) - 1
     written = json.loads((tmp_path / "stats.json").read_text())
     assert written["pass_ms"] == {
         "shade": {"median": 2, "mean": 2, "min": 1, "max": 3},
@@ -127,7 +112,7 @@ def test_the_steady_rate_leaves_out_the_first_frame(tmp_path, monkeypatch, frame
     clock = SimpleNamespace(perf_counter=iter([110.0, 112.0]).__next__)
     monkeypatch.setattr("offline_render.output.stats.time", clock)
     job = Job(scene_of((2, 2)), tmp_path / "#.png", frames=range(1, frames + 1))
-    stats = job.run(noise((2, 2)), started=100.0)
+    stats = job.run(PictureRenderer(job.scene), started=100.0)
     assert (stats.seconds, stats.first_frame_seconds) == (12, 10)
     assert stats.frames_per_second == pytest.approx(overall, abs=1e-4)
     assert stats.steady_frames_per_second == steady

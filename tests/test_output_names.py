@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from offline_render.errors import InputError
-from offline_render.output import parse_frames, preview_of
+from offline_render.output import format_frames, parse_frames, preview_of
 from offline_render.output.pattern import Pattern
 from offline_render.scene import Scene
 
@@ -73,3 +74,26 @@ def test_plain_names(name):
 def test_a_preview_is_a_quarter_rounded_to_even(size, preview):
     output = preview_of(Scene.from_dict({"output": {"size": size, "quality": "high"}})).output
     assert (output.size, output.quality) == (preview, "draft")
+
+
+@pytest.mark.parametrize("text", ["7", "1-2", "1,7,20-30", "1-95x2,100", "1,3-4"])
+def test_frame_lists_are_written_as_people_would(text):
+    assert format_frames(parse_frames(text)) == text
+
+
+def test_any_frames_survive_being_listed():
+    random = np.random.default_rng(0)
+    for count in random.integers(1, 40, 200):
+        frames = sorted(set(random.integers(1, 40, count).tolist()))
+        assert parse_frames(format_frames(frames)) == frames
+
+
+def test_a_pattern_finds_only_its_own_files(tmp_path):
+    for name in ("a.2_07.png", "a.2_100.png", "a.2_8.png", "ax2_09.txt", "._a.2_07.png"):
+        (tmp_path / name).touch()
+    assert list(Pattern(tmp_path / "a.2_##.png").existing()) == [7, 100]
+    (tmp_path / "a.2_8.png").unlink()
+    assert list(Pattern.of_folder(tmp_path, [".png"]).existing()) == [7, 100]
+    (tmp_path / "b1.png").touch()
+    with pytest.raises(InputError, match=r"Name one: a\.2_%02d\.png, b%01d\.png"):
+        Pattern.of_folder(tmp_path, [".png"])

@@ -7,13 +7,13 @@ import shlex
 import imageio.v3 as iio
 import imageio_ffmpeg
 import pytest
-from output_support import PictureRenderer, files_in, random_picture, run_ffmpeg
+from output_support import PictureRenderer, files_in, paint, random_picture
 
 from offline_render.errors import InputError, OutputError, RenderError
-from offline_render.output import Job
+from offline_render.output import FormatOptions, Job
 from offline_render.scene import Scene
 
-SIZE = (256, 256)  # a frame is larger than a pipe's buffer
+SIZE = (256, 256)
 SCENE = Scene.from_dict({"output": {"size": list(SIZE)}})
 
 
@@ -27,11 +27,13 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def fake_ffmpeg(tmp_path, monkeypatch):
-    """Replaces ffmpeg with a shell script."""
+    """Replaces ffmpeg with a shell script of the same version, in which $real is the real one."""
+    real = shlex.quote(imageio_ffmpeg.get_ffmpeg_exe())
+    preamble = f'#!/bin/sh\nreal={real}\ncase "$*" in *-version) exec "$real" "$@";; esac'
 
     def install(script):
         path = tmp_path / "ffmpeg"
-        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.write_text(f"{preamble}\n{script}\n")
         path.chmod(0o755)
         monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(path))
 
@@ -44,7 +46,7 @@ def noise(seed=0, failing_at=None):
             raise RenderError("The device was lost.")
         return random_picture(SIZE, seed + number)
 
-    return PictureRenderer(picture_of)
+    return PictureRenderer(SCENE, picture_of)
 
 
 def job_for(name, **options):
@@ -57,8 +59,10 @@ def job_for(name, **options):
     ("outputs", "values", "complaint"),
     [
         ([], {}, "at least one output"),
-        (["a.gif"], {}, "must be one of .mp4, .png"),
-        (["frames/"], {}, "must be one of .mp4, .png"),
+        (["a.avi"], {}, "must be one of .mp4, .webm"),
+        (["frames/"], {}, "must be one of .mp4, .webm"),
+        (["a.gif"], {"output.fps": 60}, "at most 50 frames"),
+        (["#.jpg"], {"output.size": [65501, 1]}, "at most 65500"),
         (["a.png"], {}, "a_####.png"),
         (["a.mp4", "./new/../a.mp4"], {}, "written twice"),
         (["##.png", "%02d.png"], {}, "written twice"),
@@ -72,6 +76,26 @@ def test_bad_outputs_are_refused(folder, outputs, values, complaint):
     with pytest.raises(InputError, match=complaint):
         Job(SCENE.with_values(values), *outputs)
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "complaint"),
+    [
+        ("a.mp4", {"codec": "prores"}, "--codec needs a .mov for prores"),
+        ("a.mp4", {"codec": "mpeg2"}, "--codec cannot be 'mpeg2'. It takes h264, "),
+        ("a.mp4", {"crf": 52}, "It takes 1 to 51"),
+        ("a.mp4", {"bit_depth": 16}, "--bit-depth needs a .png"),
+        ("a.mov", {"crf": 0}, "--crf needs a video in h264"),
+        ("a.mkv", {"preset": "slow"}, "--preset needs a video in h264"),
+        ("a.png", {"bit_depth": 12}, "It takes 8, 16"),
+        ("a.png", {"jpeg_quality": 90}, "--jpeg-quality needs a .jpg"),
+        ("a.png", {"aov": ("depth",)}, "--aov needs an .exr"),
+        ("a.exr", {"aov": ("z",)}, "It takes depth, normal"),
+    ],
+)
+def test_no_option_is_ignored(name, options, complaint):
+    with pytest.raises(InputError, match=complaint):
+        job_for(name, formats=FormatOptions(**options))
 
 
 def test_stats_must_be_json():
@@ -103,15 +127,7 @@ def test_an_unwritable_folder_is_refused(folder):
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.mp4", "a.json"])
-def test_our_own_output_is_replaced(folder, name):
-    job_for(name).run(noise(seed=0))
-    before = (folder / name).read_bytes()
-    job_for(name).run(noise(seed=1))
-    assert (folder / name).read_bytes() != before
-
-
-@pytest.mark.parametrize("name", ["a.png", "a.mp4", "a.json"])
-@pytest.mark.parametrize("content", [b"", b"precious", b"\0\0\0\0ftyp", b'{\n  "software": "x"}'])
+@pytest.mark.parametrize("content", [b"precious", b'{\n  "software": "x"}'])
 def test_any_other_file_needs_overwrite(folder, name, content):
     (folder / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name} exists.*\n.*--overwrite"):
@@ -121,18 +137,9 @@ def test_any_other_file_needs_overwrite(folder, name, content):
     assert (folder / name).read_bytes() != content
 
 
-def test_an_edit_of_our_output_is_no_longer_ours():
-    Job(SCENE, "a.mp4", "a.png", frames=[1]).run(noise())
-    run_ffmpeg("-i", "a.mp4", "-c", "copy", "-movflags", "+faststart", "edit.mp4")
-    iio.imwrite("a.png", iio.imread("a.png")[::-1])
-    for name in ("edit.mp4", "a.png"):
-        with pytest.raises(InputError, match="did not write it"):
-            job_for(name)
-
-
 def test_every_file_of_a_sequence_is_checked(folder):
     for name in ("50.png", "96.png", "97.png"):
-        (folder / name).touch()
+        (folder / name).write_text("precious")
     with pytest.raises(InputError, match=r"50\.png \(and 1 more\) exists"):
         Job(SCENE, "##.png")
 
@@ -154,7 +161,7 @@ def test_a_link_is_written_through(folder):
 
 
 def test_a_failed_render_keeps_the_earlier_video_and_only_whole_frames(folder):
-    job_for("a.mp4").run(noise())
+    paint(Job(SCENE.with_values({"seed": 1}), "a.mp4", frames=[1]))
     before = (folder / "a.mp4").read_bytes()
     with pytest.raises(RenderError):
         Job(SCENE, "a.mp4", "#.png", stats_file="stats.json").run(noise(failing_at=6))
@@ -165,13 +172,15 @@ def test_a_failed_render_keeps_the_earlier_video_and_only_whole_frames(folder):
     assert all(iio.imread(name).shape == (*SIZE, 3) for name in stills)
 
 
-@pytest.mark.parametrize("name", ["#.png", "a.mp4"])
+@pytest.mark.parametrize("name", ["#.png", "#.jpg", "#.exr", "a.mp4", "a.mkv"])
 def test_running_out_of_space_fails_and_leaves_nothing(folder, name):
     job = Job(SCENE, name, frames=range(1, 9))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
     try:
-        with pytest.raises(OutputError, match=r"Cannot write .*File (too large|size limit)"):
+        with pytest.raises(
+            OutputError, match=r"Cannot write .*(File too large|File size limit|No space)"
+        ):
             job.run(noise())
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -187,11 +196,10 @@ def test_a_missing_ffmpeg_is_found_before_the_first_frame(monkeypatch, folder):
 
 
 def test_an_ffmpeg_without_the_encoder_is_found_before_the_first_frame(fake_ffmpeg):
-    real = shlex.quote(imageio_ffmpeg.get_ffmpeg_exe())
     rename_encoder = 'for a; do shift; [ "$a" = libx264 ] && a=absent; set -- "$@" "$a"; done'
-    fake_ffmpeg(f'{rename_encoder}; exec {real} "$@"')
+    fake_ffmpeg(f'{rename_encoder}; exec "$real" "$@"')
     with pytest.raises(OutputError, match="Unknown encoder 'absent'"):
-        job_for("a.mp4")
+        job_for("a.mp4", formats=FormatOptions(crf=1))  # settings are tried once in a process
 
 
 @pytest.mark.parametrize(
@@ -200,11 +208,11 @@ def test_an_ffmpeg_without_the_encoder_is_found_before_the_first_frame(fake_ffmp
         ("echo 'Bad luck' >&2; exit 1", "exit code 1.\n  Bad luck"),
         ("cat >/dev/null; echo 'No space left' >&2; exit 228", "exit code 228.\n  No space left"),
         ("kill -KILL $$", "ended by signal 9"),
-        ("exit 0", "stopped before the last frame"),
+        ("exit 0", "stopped early"),
     ],
 )
 def test_a_failing_ffmpeg_fails_the_job_with_its_reason(folder, fake_ffmpeg, script, complaint):
-    job = Job(SCENE, "a.mp4", frames=[1, 2, 3])
+    job = Job(SCENE, "a.mp4", frames=range(1, 21))  # more than a pipe holds
     fake_ffmpeg(f'for a; do :; done; echo half > "${{a#file:}}"; {script}')
     with pytest.raises(OutputError, match=f"Cannot write a.mp4: ffmpeg .*{complaint}"):
         job.run(noise())
@@ -215,5 +223,5 @@ def test_a_stalled_ffmpeg_does_not_hold_up_a_failed_render(folder, fake_ffmpeg):
     job = Job(SCENE, "a.mp4")
     fake_ffmpeg("exec sleep 1000")
     with pytest.raises(RenderError):
-        job.run(noise(failing_at=4))
+        job.run(noise(failing_at=20))
     assert files_in(folder) == []

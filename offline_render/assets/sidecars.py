@@ -5,15 +5,20 @@ from pathlib import Path
 from offline_render.assets.raster import MapError
 
 
+def sidecars_of(path: Path) -> list[Path]:
+    """The files beside `path` that may bear on how it is read."""
+    return [file for file in (_projection_file(path), _world_file(path)) if file]
+
+
 def read_projection(path: Path) -> str | None:
     """The text of the .prj file beside `path`."""
-    sidecar = _find(path, ".prj")
+    sidecar = _projection_file(path)
     return _text(sidecar) if sidecar else None
 
 
 def read_world_file(path: Path) -> tuple[float, ...] | None:
     """The affine transform in the world file beside `path`, in rasterio's order."""
-    sidecar = _find(path, f"{path.suffix[:2]}{path.suffix[-1:]}w", f"{path.suffix}w", ".wld")
+    sidecar = _world_file(path)
     if sidecar is None:
         return None
     try:
@@ -21,6 +26,14 @@ def read_world_file(path: Path) -> tuple[float, ...] | None:
     except ValueError:
         raise MapError(f"its world file {sidecar.name} must hold six numbers, like 30.0") from None
     return a, b, x - (a + b) / 2, d, e, y - (d + e) / 2  # it gives the first cell's centre
+
+
+def _projection_file(path: Path) -> Path | None:
+    return _find(path, ".prj")
+
+
+def _world_file(path: Path) -> Path | None:
+    return _find(path, f"{path.suffix[:2]}{path.suffix[-1:]}w", f"{path.suffix}w", ".wld")
 
 
 def _find(path: Path, *suffixes: str) -> Path | None:

@@ -1,7 +1,6 @@
 """The options and the exit code that `diff` and `test` share."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -9,7 +8,6 @@ import click
 from offline_render.compare.tolerance import PROFILES, Tolerance
 
 DIFFERENT = 1
-PATH = click.Path(path_type=Path, readable=False)
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

@@ -14,7 +14,7 @@ import click
 
 from offline_render.cli.failure import explain
 from offline_render.errors import OutputError
-from offline_render.output.events import Event, Finished, Listener, Rendered, Started
+from offline_render.output.events import Event, Finished, Listener, Rendered, Started, Written
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -49,11 +49,18 @@ class _Display:
         self._cleanup = cleanup
         self._bar: Progress | None = None
         self._last_line = -math.inf
+        self._has_written = False
 
     def show(self, event: Event) -> None:
         match event:
+            case Started(frames=0):
+                pass
             case Started(size=(width, height)):
-                _say(f"Rendering {_frames(event.frames)} at {width}x{height}, {event.quality}")
+                verb, quality = (
+                    ("Rendering", f", {event.quality}") if event.device else ("Encoding", "")
+                )
+                kept = f"; {_frames(event.skipped)} kept from before" if event.skipped else ""
+                _say(f"{verb} {_frames(event.frames)} at {width}x{height}{quality}{kept}")
                 if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
                     self._bar = self._cleanup.enter_context(_make_bar(event.frames))
             case Rendered() if self._bar is not None:
@@ -63,12 +70,23 @@ class _Display:
                 if now - self._last_line >= LINE_INTERVAL_SECONDS or event.done == event.total:
                     self._last_line = now
                     _say(f"Frame {event.frame} ({event.done} of {event.total})")
-            case Finished(stats=stats):
+            case Written():
+                self._has_written = True
+            case Finished():
                 self._cleanup.close()
-                _say(
-                    f"Wrote {' and '.join(event.outputs)}: {_frames(stats.frames)} "
-                    f"in {stats.seconds:.1f} s, {stats.frames_per_second:.2f} a second"
-                )
+                _say(_summary(event) if self._has_written else _nothing_to_do(event))
+
+
+def _summary(event: Finished) -> str:
+    text, stats = f"Wrote {' and '.join(event.outputs)}", event.stats
+    if stats is None:
+        return text
+    rate = f"{stats.frames_per_second:.2f} a second"
+    return f"{text}: {_frames(stats.frames)} in {stats.seconds:.1f} s, {rate}"
+
+
+def _nothing_to_do(event: Finished) -> str:
+    return f"Nothing to do for {' and '.join(event.outputs)}. --no-resume would start afresh."
 
 
 def _make_bar(total: int) -> "Progress":

@@ -2,31 +2,32 @@
 
 import re
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
+from offline_render.cli.options import PATH, encoder_options, run_options
 from offline_render.cli.progress import reporting
 from offline_render.errors import InputError
-from offline_render.output import parse_frames, preview_of, render_to_files
+from offline_render.output import FormatOptions, Shard, parse_frames, preview_of, render_to_files
+from offline_render.output.exr import AOV_CHANNELS
+from offline_render.output.jpeg import Jpeg
 from offline_render.scene import Quality, Scene, load_scene
 from offline_render.scene.sections.output import ViewName
 
 DEFAULT_FOLDER = Path("out")
 
-_PATH = click.Path(path_type=Path, readable=False)
-
 
 @click.command("render")
-@click.argument("scene_file", metavar="SCENE", type=_PATH)
+@click.argument("scene_file", metavar="SCENE", type=PATH)
 @click.option(
     "-o",
     "--output",
     "outputs",
-    type=_PATH,
+    type=PATH,
     multiple=True,
-    help="A .mp4, or a .png with #### or %04d for the frame number. Repeat it to get several "
-    "from one render.  [default: out/SCENE.mp4]",
+    help="A .mp4, .webm, .mov, .mkv or .gif; or a .png, .jpg or .exr with #### or %04d for the "
+    "frame number. Repeat it to get several from one render.  [default: out/SCENE.mp4]",
 )
 @click.option("--frames", metavar="LIST", help="For example 1-96x2,100.  [default: all]")
 @click.option("--size", metavar="WxH", help="Width and height in pixels, such as 1280x720.")
@@ -35,7 +36,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option(
     "--view",
     type=click.Choice(get_args(ViewName)),
-    help="Show the terrain's triangles (wireframe) or its levels of detail (lod).",
+    help="Show a layer, or how the terrain is built, in place of the shaded picture.",
 )
 @click.option(
     "--preview",
@@ -56,15 +57,25 @@ _PATH = click.Path(path_type=Path, readable=False)
     show_default=True,
     help="auto, gpu, cpu, or an index or UUID from `offline-render devices`.",
 )
-@click.option("--overwrite", is_flag=True, help="Replace files that offline-render did not write.")
+@click.option("--shard", metavar="I/N", help="Render share I of N. `encode` then finishes a video.")
+@encoder_options
+@click.option("--jpeg-quality", type=int, metavar="1..100", help=f"[default: {Jpeg.quality}]")
+@click.option("--aov", metavar="LIST", help=f"Further layers of EXR: {','.join(AOV_CHANNELS)}.")
+@click.option(
+    "--cameras",
+    "cameras_file",
+    metavar="FILE.json",
+    type=PATH,
+    help="Write the intrinsics and each frame's pose, as nerfstudio's transforms.json.",
+)
 @click.option(
     "--stats",
     "stats_file",
     metavar="FILE.json",
-    type=_PATH,
+    type=PATH,
     help="Write the time of each pass, counts, memory and frames per second.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON line per event on stdout.")
+@run_options
 def command(
     *,
     scene_file: Path,
@@ -77,22 +88,33 @@ def command(
     preview: bool,
     overrides: tuple[str, ...],
     device: str,
-    overwrite: bool,
+    shard: str | None,
+    aov: str | None,
+    cameras_file: Path | None,
     stats_file: Path | None,
+    overwrite: bool,
+    resume: bool,
     as_json: bool,
+    **formats: Any,
 ) -> None:
-    """Render a scene to MP4, PNG or both."""
+    """Render a scene to video, pictures or both. A rerun does only what is missing."""
     with reporting(as_json=as_json) as listener:
         scene = _adjusted(load_scene(scene_file, overrides), size, fps, quality, preview=preview)
         if view is not None:
             scene = scene.with_values({"output.view": view})
         default = DEFAULT_FOLDER / f"{scene_file.stem}{'.preview' if preview else ''}.mp4"
+        layers = None if aov is None else tuple(name.strip() for name in aov.split(","))
         render_to_files(
             scene,
             *(outputs or [default]),
             frames=None if frames is None else parse_frames(frames),
+            formats=FormatOptions(aov=layers, **formats),
+            shard=None if shard is None else Shard.parse(shard),
             device=device,
             overwrite=overwrite,
+            resume=resume,
+            protected=[scene_file],
+            cameras_file=cameras_file,
             stats_file=stats_file,
             listener=listener,
         )

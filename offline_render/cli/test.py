@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from offline_render.cli.comparing import DIFFERENT, PATH, comparison_options
+from offline_render.cli.comparing import DIFFERENT, comparison_options
+from offline_render.cli.options import PATH
 from offline_render.compare import Ranking, load_suite, run_case, write_report
 from offline_render.compare.documents import check_documents, printable
 from offline_render.compare.junit import write_junit

@@ -1,11 +1,15 @@
 """Files that appear only when they are complete."""
 
+import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from offline_render.errors import OutputError
+
+PARTIAL_FILES = ".offline-render-*.partial"
 
 
 def real_path(path: Path) -> Path:
@@ -18,28 +22,43 @@ def publishing(path: Path) -> Iterator[Path]:
     """Give an absolute, hidden name to write to; it becomes `path` only if the block succeeds."""
     target = real_path(path)
     # Random, so that two processes may write one file; of fixed length, so that it always fits.
-    partial = target.with_name(f".offline-render-{os.urandom(8).hex()}.partial")
-    with _blaming(path):
+    partial = target.with_name(f"{_partial_prefix(target)}-{os.urandom(6).hex()}.partial")
+    with blaming(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        yield partial
-        with _blaming(path):
+        try:
+            yield partial
             partial.replace(target)
-    except BaseException:
-        with _blaming(path):
+        except BaseException:
             partial.unlink(missing_ok=True)
-        raise
+            raise
 
 
 def write_file(path: Path, parts: Iterable[bytes | memoryview]) -> None:
     """Write the parts one after another, as a whole or not at all."""
-    with publishing(path) as partial, _blaming(path), partial.open("wb") as file:
+    with publishing(path) as partial, partial.open("wb") as file:
         file.writelines(parts)
 
 
+def sweep(finished: Iterable[Path]) -> None:
+    """Remove what killed writers of these files left behind, and leave other files' alone."""
+    prefixes = defaultdict(set)
+    for target in map(real_path, finished):
+        prefixes[target.parent].add(_partial_prefix(target))
+    for folder, wanted in prefixes.items():
+        with blaming(folder):
+            for partial in folder.glob(PARTIAL_FILES):
+                if partial.name.rpartition("-")[0] in wanted:
+                    partial.unlink(missing_ok=True)
+
+
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path) -> Iterator[None]:
+    """Report a failure of the system as a failure to write `path`."""
     try:
         yield
     except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def _partial_prefix(target: Path) -> str:
+    return f".offline-render-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]}"

@@ -1,75 +1,119 @@
-"""Runs ffmpeg on a stream of raw frames, and turns its failures into errors with its reason."""
+"""Runs ffmpeg, and turns its failures into errors with its reason."""
 
+import os
+import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from offline_render.errors import OutputError
-from offline_render.output.workers import in_background
+from offline_render.output.fingerprint import digest
 
-QUIET = ("-hide_banner", "-nostats", "-loglevel", "error")
+QUIET = ("-hide_banner", "-nostats", "-nostdin", "-loglevel", "error")
 REASON_LINES = 6  # the cause comes first; what follows is each stage giving up in turn
-REMEDY = "Reinstall imageio-ffmpeg, or set IMAGEIO_FFMPEG_EXE to an ffmpeg that has libx264."
+PIPE_BYTES = 1 << 20  # the most that Linux grants by default
+REMEDY = "Reinstall imageio-ffmpeg, or set IMAGEIO_FFMPEG_EXE to an ffmpeg of version 7 or later."
+
+
+class Ffmpeg:
+    """A running ffmpeg that reads its standard input."""
+
+    def __init__(self, process: subprocess.Popen[bytes], log: IO[bytes], making: Path) -> None:
+        assert process.stdin is not None
+        self._process, self._pipe, self._log, self._making = process, process.stdin, log, making
+
+    def feed(self, data: bytes | memoryview) -> None:
+        """Wait until it has taken these bytes."""
+        rest = memoryview(data).cast("B")
+        try:
+            while rest:
+                rest = rest[self._pipe.write(rest) :]
+        except BrokenPipeError:
+            raise self._failure() from None
+
+    def kill(self) -> None:
+        """End it at once. Any thread may call this."""
+        self._process.kill()
+
+    def finish(self) -> None:
+        """End its input, and wait for it to succeed."""
+        self._pipe.close()
+        # After some failures to write, ffmpeg 7 logs an error and still exits with 0.
+        if self._process.wait() != 0 or os.fstat(self._log.fileno()).st_size:
+            raise self._failure()
+
+    def _failure(self) -> OutputError:
+        return OutputError(f"Cannot write {self._making}: {reason(self._process, self._log)}")
 
 
 @contextmanager
-def feeding_ffmpeg(
-    arguments: Sequence[str], *, making: Path, frame_bytes: int
-) -> Iterator[Callable[[memoryview], None]]:
-    """Give a function that queues bytes for ffmpeg's input. `making` names the file in errors.
+def running_ffmpeg(
+    arguments: Sequence[str], *, making: Path, folder: Path | None = None
+) -> Iterator[Ffmpeg]:
+    """Run ffmpeg in `folder`. The block's end waits for its success, and an exception kills it.
 
-    The end of the block waits for ffmpeg to succeed, and an exception kills it.
+    `making` names the file in errors.
     """
+    options = {"stdin": subprocess.PIPE, "bufsize": 0, "pipesize": PIPE_BYTES, "cwd": folder}
     # A file, where a pipe that nobody reads would fill up and stall ffmpeg.
-    with tempfile.TemporaryFile() as log, _start(arguments, log) as process:
-        pipe = process.stdin
-        assert pipe is not None
-
-        def send(data: memoryview) -> None:
-            try:
-                while data:
-                    data = data[pipe.write(data) :]
-            except BrokenPipeError:
-                raise _failure(process, log, making) from None
-
-        with in_background(send, threads=1, item_bytes=frame_bytes, interrupt=process.kill) as put:
-            yield put
+    with tempfile.TemporaryFile() as log, start(arguments, log, **options) as process:
         try:
-            pipe.close()
-            if process.wait() != 0:
-                raise _failure(process, log, making)
+            ffmpeg = Ffmpeg(process, log, making)
+            yield ffmpeg
+            ffmpeg.finish()
         finally:
             process.kill()
 
 
-def _start(arguments: Sequence[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
-    import imageio_ffmpeg
-
+def start(arguments: Sequence[str], log: IO[bytes], **options: Any) -> subprocess.Popen[bytes]:
+    """Start ffmpeg with its errors going to `log`. The options are those of `Popen`."""
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
     try:
-        return subprocess.Popen(
-            [imageio_ffmpeg.get_ffmpeg_exe(), *QUIET, *arguments],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,  # Ctrl-C is ours to handle; ffmpeg would finish a short video
-        )
-    except (OSError, RuntimeError) as error:
+        # In a session of its own, since Ctrl-C is ours to handle: it would finish a short video.
+        command = [_program(), *QUIET, *arguments]
+        return subprocess.Popen(command, stderr=log, start_new_session=True, **options)
+    except OSError as error:
         raise OutputError(f"Cannot start ffmpeg: {error}\n{REMEDY}") from error
 
 
-def _failure(process: subprocess.Popen[bytes], log: IO[bytes], making: Path) -> OutputError:
+def reason(process: subprocess.Popen[bytes], log: IO[bytes]) -> str:
+    """Wait for an ffmpeg that has failed, and tell how it ended and what it said."""
     status = process.wait()
     if status < 0:
         ending = f"was ended by signal {-status} ({signal.strsignal(-status)})"
     elif status > 0:
         ending = f"failed with exit code {status}"
     else:
-        ending = "stopped before the last frame"
+        ending = "stopped early"
     log.seek(0)
     said = log.read().decode(errors="replace").splitlines()[:REASON_LINES]
-    return OutputError("\n  ".join([f"Cannot write {making}: ffmpeg {ending}.", *said]))
+    return "\n  ".join([f"ffmpeg {ending}.", *said])
+
+
+def build_digest() -> str:
+    """Tells builds of ffmpeg apart, because segments from two of them may not join."""
+    return _build_digest(_program())
+
+
+@cache
+def _build_digest(program: str) -> str:
+    with tempfile.TemporaryFile() as log, start(["-version"], log, stdout=subprocess.PIPE) as run:
+        version = run.communicate()[0]
+        if run.returncode != 0:
+            raise OutputError(f"Cannot use {program}: {reason(run, log)}\n{REMEDY}")
+    return digest(version.decode(errors="replace"))
+
+
+def _program() -> str:
+    import imageio_ffmpeg
+
+    try:
+        name = imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise OutputError(f"Cannot start ffmpeg: {error}\n{REMEDY}") from error
+    return str(Path(shutil.which(name) or name).absolute())

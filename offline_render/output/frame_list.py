@@ -3,11 +3,12 @@
 import itertools
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from offline_render.errors import InputError
 
 MAX_FRAMES = 1_000_000  # over eleven hours at 24 a second: more is a slip of the finger
+MOST_NAMED = 40
 
 _ITEM = re.compile(r"(?P<first>\d{1,9})(?:(?:-|\.\.)(?P<last>\d{1,9})(?:x(?P<step>\d{1,9}))?)?")
 
@@ -16,6 +17,29 @@ def parse_frames(text: str) -> list[int]:
     """The frame numbers of a list such as "1-96x2,100", in ascending order and once each."""
     ranges = [_parse_item(item.strip()) for item in text.split(",")]
     return ordered_frames(itertools.chain.from_iterable(ranges))
+
+
+def format_frames(frames: Sequence[int]) -> str:
+    """Ascending frame numbers as a list that `parse_frames` reads."""
+    items, start = [], 0
+    while start < len(frames):
+        end = min(start + 1, len(frames) - 1)
+        step = frames[end] - frames[start]
+        while end + 1 < len(frames) and frames[end + 1] - frames[end] == step:
+            end += 1
+        if step != 1 and end - start < 2:
+            end = start
+        span = f"-{frames[end]}{f'x{step}' if step > 1 else ''}" if end > start else ""
+        items.append(f"{frames[start]}{span}")
+        start = end + 1
+    return ",".join(items)
+
+
+def name_frames(frames: Sequence[int]) -> str:
+    """As "frame 7" or "frames 1-3,9", cut short if it would fill the screen."""
+    items = format_frames(frames).split(",")
+    more = f",... ({len(frames)} in all)" if len(items) > MOST_NAMED else ""
+    return f"frame{'s' if len(frames) > 1 else ''} {','.join(items[:MOST_NAMED])}{more}"
 
 
 def ordered_frames(numbers: Iterable[int]) -> list[int]:

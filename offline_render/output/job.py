@@ -1,21 +1,30 @@
-"""Renders a scene to files: check everything, then stream the frames into every output."""
+"""Renders a scene to files: find what is missing, render that, and finish the outputs."""
 
+import itertools
 import logging
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from offline_render.errors import InputError
-from offline_render.output.events import Finished, Listener, Rendered, Started
+from offline_render.errors import InputError, OutputError
+from offline_render.output.atomic import sweep
+from offline_render.output.codecs import Encoding
+from offline_render.output.documents import Cameras, Document
+from offline_render.output.events import Finished, Listener, Rendered, Started, Written, ignore
+from offline_render.output.fingerprint import fingerprint, inputs_of
+from offline_render.output.formats import FormatOptions
 from offline_render.output.frame_list import ordered_frames
-from offline_render.output.guard import check_destinations
-from offline_render.output.mp4 import Mp4Sink
-from offline_render.output.png import PngSink
-from offline_render.output.sink import Sink
-from offline_render.output.stats import Stats, StatsFile, Tally
+from offline_render.output.guard import Guard, check_writable
+from offline_render.output.plan import Plan, Shard
+from offline_render.output.sink import Sink, report_devices
+from offline_render.output.stamp import Stamp
+from offline_render.output.stats import Stats, Tally
+from offline_render.output.stills import Stills
+from offline_render.output.video import Video
 from offline_render.scene import Scene
 
 if TYPE_CHECKING:
@@ -25,27 +34,32 @@ log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
-FORMATS: dict[str, Callable[[Path, Scene, Sequence[int]], Sink]] = {
-    ".mp4": Mp4Sink,
-    ".png": PngSink,
-}
+
+class JobOptions(TypedDict, total=False):
+    """The keywords of a job. docs/output.md describes each."""
+
+    frames: Iterable[int] | None
+    formats: FormatOptions
+    shard: Shard | None
+    overwrite: bool
+    resume: bool
+    cameras_file: StrPath | None
+    stats_file: StrPath | None
+    protected: Iterable[StrPath]
 
 
 def render_to_files(
     scene: Scene,
     *outputs: StrPath,
-    frames: Iterable[int] | None = None,
     device: str = "auto",
-    overwrite: bool = False,
-    stats_file: StrPath | None = None,
-    listener: Listener = lambda _event: None,
-) -> Stats:
-    """Render `frames`, by default all, once, into each output. Its extension picks its format.
-
-    Earlier output of offline-render is replaced; any other file only with `overwrite`.
-    """
+    listener: Listener = ignore,
+    **options: Unpack[JobOptions],
+) -> Stats | None:
+    """Render what the outputs lack, each frame once. If they lack nothing, no device is opened."""
     started = time.perf_counter()
-    job = Job(scene, *outputs, frames=frames, overwrite=overwrite, stats_file=stats_file)
+    job = Job(scene, *outputs, **options)
+    if not job.plan:
+        return job.run(None, listener)
 
     from offline_render.renderer import Renderer
 
@@ -54,55 +68,130 @@ def render_to_files(
 
 
 class Job:
-    """A render whose frames, files and encoders have been checked. That needs no device."""
+    """A render whose files and encoders have been checked, and whose missing work is in `plan`.
 
-    def __init__(
-        self,
-        scene: Scene,
-        *outputs: StrPath,
-        frames: Iterable[int] | None = None,
-        overwrite: bool = False,
-        stats_file: StrPath | None = None,
-    ) -> None:
+    Making one needs no device and writes nothing. It can be pickled, so that other processes may
+    `render` parts of the plan, in any order and more than once, before one calls `finish`.
+    """
+
+    def __init__(self, scene: Scene, *outputs: StrPath, **options: Unpack[JobOptions]) -> None:
+        if unknown := options.keys() - JobOptions.__optional_keys__:
+            raise TypeError(f"A job has no option {', '.join(sorted(unknown))}.")
         if not outputs:
             raise InputError("There is nothing to write. Name at least one output.")
         self.scene = scene
-        self.outputs = tuple(os.fspath(output) for output in outputs)
-        self.frames = _frames_of(scene, frames)
-        self._sinks = [_sink_for(Path(output), scene, self.frames) for output in outputs]
-        self._stats_files = [] if stats_file is None else [StatsFile(Path(stats_file))]
-        check_destinations([*self._sinks, *self._stats_files], scene, overwrite=overwrite)
+        stamp, frames = Stamp.of(scene), _frames_of(scene, options.get("frames"))
+        self.fingerprint, shard = stamp.scene, options.get("shard")
+
+        paths = [Path(output) for output in outputs]
+        formats = options.get("formats", FormatOptions()).choose(paths)
+        self._sinks: list[Sink] = [
+            Video(path, kind, stamp, frames, joins=shard is None)
+            if isinstance(kind, Encoding)
+            else Stills(path, kind, stamp, frames)
+            for path, kind in zip(paths, formats, strict=True)
+        ]
+        self.outputs = tuple(sink.name for sink in self._sinks)
+        has_video = any(isinstance(sink, Video) for sink in self._sinks)
+        self.frames = shard.share_of(frames, has_video) if shard else frames
+
+        self._cameras = self._stats = None
+        if (file := options.get("cameras_file")) and (shard is None or shard.index == 1):
+            pictures = (sink.pattern for sink in self._sinks if isinstance(sink, Stills))
+            self._cameras = Cameras(Path(file), stamp, frames, next(pictures, None))
+        if file := options.get("stats_file"):
+            self._stats = Document(Path(file), Stamp(format="statistics"))
+
+        check_writable(self.files(), [*inputs_of(scene), *map(Path, options.get("protected", ()))])
+        guard = Guard(options.get("overwrite", False), options.get("resume", True))
+        if self._stats:
+            self._stats.is_missing(guard)
+        self.plan = self._survey(guard, has_video)
+
+    def files(self) -> Iterator[Path]:
+        """Every file of the finished job."""
+        documents = [each.path for each in (self._cameras, self._stats) if each]
+        return itertools.chain(*(sink.files() for sink in self._sinks), documents)
 
     def run(
         self,
-        renderer: "Renderer",
-        listener: Listener = lambda _event: None,
+        renderer: "Renderer | None",
+        listener: Listener = ignore,
         *,
         started: float | None = None,
-    ) -> Stats:
-        """Render with a renderer of this job's scene. The clock runs from `started`, or from now.
+    ) -> Stats | None:
+        """Render the whole plan and finish. An empty plan needs no renderer, and gives no stats.
 
-        `started` is a reading of `time.perf_counter`.
+        The clock runs from `started`, a reading of `time.perf_counter`, or from now.
         """
-        tally = Tally(time.perf_counter() if started is None else started)
-        settings, total = self.scene.output, len(self.frames)
-        size, fps, quality = settings.size, str(settings.fps), settings.quality
-        listener(Started(renderer.device.name, size, fps, quality, total, self.outputs))
-
-        layers = tuple(dict.fromkeys(sink.layer for sink in self._sinks))
-        with ExitStack() as stack:
-            writers = [stack.enter_context(sink.open()) for sink in self._sinks]
-            for done, frame in enumerate(renderer.frames(self.frames, layers=layers), start=1):
-                tally.add(frame.stats)
-                for write in writers:
-                    write(frame)
-                listener(Rendered(frame.number, done, total))
-
-        stats = tally.total(renderer, size, quality)
-        for file in self._stats_files:
-            file.write(stats)
-        listener(Finished(self.outputs, stats))
+        tally, output = (
+            Tally(time.perf_counter() if started is None else started),
+            self.scene.output,
+        )
+        device, count = renderer.device.name if renderer else None, len(self.plan.frames)
+        settings = output.size, str(output.fps), output.quality
+        listener(Started(device, *settings, count, len(self.frames) - count, self.outputs))
+        if renderer:
+            self._render(renderer, self.plan, listener, tally)
+        devices = self.finish(listener)
+        stats = tally.total(renderer) if renderer else None
+        if self._stats and stats:
+            self._stats.write(asdict(stats))
+        elif self._stats:
+            log.info("Nothing was rendered, so %s is not written.", self._stats.path)
+        listener(Finished(self.outputs, devices, stats))
         return stats
+
+    def render(self, renderer: "Renderer", plan: Plan, listener: Listener = ignore) -> Stats | None:
+        """Write the pictures, segments and cameras of the plan, or of one of its `split` parts."""
+        tally = Tally(time.perf_counter())
+        try:
+            self._render(renderer, plan, listener, tally)
+        except OutputError as error:
+            # Whoever finishes a job sweeps away the partial files of a chunk that runs twice.
+            swept = isinstance(error.__cause__, FileNotFoundError)
+            if not swept or self._survey(Guard(overwrite=True), plan.has_video):
+                raise
+        return tally.total(renderer)
+
+    def finish(self, listener: Listener = ignore) -> dict[str, str]:
+        """Check that no frame is missing, join the videos, and clear up after killed renders.
+
+        Gives the frames that each device rendered. Needs no device.
+        """
+        stamps = (stamp for sink in self._sinks for stamp in sink.finish(self.frames, listener))
+        devices = report_devices(stamps)
+        sweep(each.path for each in (self._cameras, self._stats) if each)
+        return devices
+
+    def _survey(self, guard: Guard, has_video: bool) -> Plan:
+        missing = tuple(tuple(sink.missing(self.frames, guard)) for sink in self._sinks)
+        return Plan(missing, bool(self._cameras and self._cameras.is_missing(guard)), has_video)
+
+    def _render(self, renderer: "Renderer", plan: Plan, listener: Listener, tally: Tally) -> None:
+        if fingerprint(renderer.scene) != self.fingerprint:
+            raise InputError(
+                "This renderer has another scene, other assets or another version of "
+                "offline-render than the job was planned with."
+            )
+        if plan.cameras and self._cameras:
+            self._cameras.export(renderer)
+            listener(Written(str(self._cameras.path), self._cameras.stamp.frames))
+
+        device = f"{renderer.device.name} ({renderer.device.driver})"
+        busy = [pair for pair in zip(self._sinks, plan.missing, strict=True) if pair[1]]
+        layers = tuple(dict.fromkeys(layer for sink, _ in busy for layer in sink.layers))
+        with ExitStack() as stack:
+            writers = [
+                (stack.enter_context(sink.open(frames, device, listener)), set(frames))
+                for sink, frames in busy
+            ]
+            for done, frame in enumerate(renderer.frames(plan.frames, layers=layers), start=1):
+                tally.add(frame.stats)
+                listener(Rendered(frame.number, done, len(plan.frames)))
+                for write, wanted in writers:
+                    if frame.number in wanted:
+                        write(frame)
 
 
 def _frames_of(scene: Scene, numbers: Iterable[int] | None) -> list[int]:
@@ -111,13 +200,3 @@ def _frames_of(scene: Scene, numbers: Iterable[int] | None) -> list[int]:
     if frames[-1] > last:
         log.info("The scene ends at frame %d; time runs on to frame %d.", last, frames[-1])
     return frames
-
-
-def _sink_for(path: Path, scene: Scene, frames: Sequence[int]) -> Sink:
-    make_sink = FORMATS.get(path.suffix.lower())
-    if make_sink is None:
-        raise InputError(
-            f"{path}: the extension picks the format, and must be one of {', '.join(FORMATS)}.\n"
-            "For example: out/clip.mp4, or out/frames/clip_####.png."
-        )
-    return make_sink(path, scene, frames)

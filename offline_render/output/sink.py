@@ -1,31 +1,60 @@
 """What every output format provides."""
 
-from collections.abc import Callable, Iterable
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
 from offline_render.frame import Frame
+from offline_render.output.events import Listener
+from offline_render.output.frame_list import format_frames, name_frames, parse_frames
+from offline_render.output.guard import Guard
+from offline_render.output.stamp import Stamp
 
-SIGNATURE = "offline-render"
-"""Every file that we write names its maker, which is how a rerun knows what it may replace."""
+log = logging.getLogger(__name__)
+
+DEVICE_SEPARATOR = "; "
 
 
-class Destination(Protocol):
-    """Files that a render is going to write."""
+class Sink(Protocol):
+    """A destination for frames. It holds only settings, so it can be sent to another machine."""
+
+    @property
+    def name(self) -> str:
+        """What it leaves, for people."""
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The layers of each frame that it needs."""
 
     def files(self) -> Iterable[Path]:
-        """Each of them."""
+        """Each file that it makes."""
 
-    def is_ours(self, path: Path) -> bool:
-        """Whether an existing file is of this format, and was written by offline-render."""
+    def missing(self, frames: Sequence[int], guard: Guard) -> list[int]:
+        """Those of the frames that it still needs. Raises if it could not take them."""
+
+    def open(
+        self, frames: Sequence[int], device: str, listener: Listener
+    ) -> AbstractContextManager[Callable[[Frame], None]]:
+        """Give a function that takes these frames in order. The block's end waits for the files."""
+
+    def finish(self, frames: Sequence[int], listener: Listener) -> Iterable[Stamp]:
+        """Check that the frames are all there, complete the output, and give its files' stamps."""
 
 
-class Sink(Destination, Protocol):
-    """A destination for frames. Creating one checks its settings, and writes nothing there."""
-
-    layer: str
-    """The layer of each frame that it needs."""
-
-    def open(self) -> AbstractContextManager[Callable[[Frame], None]]:
-        """Give a function that takes the frames in order. The block's end finishes the files."""
+def report_devices(stamps: Iterable[Stamp]) -> dict[str, str]:
+    """The frames of each device in these files, with a warning if there are several."""
+    shares: defaultdict[str, set[int]] = defaultdict(set)
+    for stamp in stamps:
+        for device in filter(None, stamp.device.split(DEVICE_SEPARATOR)):
+            shares[device].update(parse_frames(stamp.frames))
+    frames_of = {device: sorted(frames) for device, frames in shares.items()}
+    if len(frames_of) > 1:
+        log.warning(
+            "The frames come from several devices, whose rounding differs slightly:\n%s\n"
+            "To have them all from one, render with --no-resume.",
+            "\n".join(f"  {name}: in {name_frames(frames)}" for name, frames in frames_of.items()),
+        )
+    return {device: format_frames(frames) for device, frames in frames_of.items()}

@@ -1,21 +1,15 @@
 """What a render cost: times, counts and memory."""
 
-import json
 import resource
+import statistics
 import time
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
-from offline_render.errors import InputError
 from offline_render.frame import FrameStats
-from offline_render.output.atomic import write_file
-from offline_render.output.sink import SIGNATURE
 
 if TYPE_CHECKING:
     from offline_render.renderer import Renderer
@@ -36,8 +30,8 @@ class Spread:
     @classmethod
     def of(cls, values: Sequence[float]) -> Self:
         """Summarise one value a frame."""
-        figures = (np.median(values), np.mean(values), np.min(values), np.max(values))
-        return cls(*(round(float(figure), DECIMALS) for figure in figures))
+        figures = (statistics.median(values), statistics.fmean(values), min(values), max(values))
+        return cls(*(round(figure, DECIMALS) for figure in figures))
 
 
 @dataclass(frozen=True)
@@ -80,16 +74,18 @@ class Tally:
         for name, milliseconds in stats.pass_ms.items():
             self._pass_ms[name].append(milliseconds)
 
-    def total(self, renderer: "Renderer", size: tuple[int, int], quality: str) -> Stats:
+    def total(self, renderer: "Renderer") -> Stats | None:
         """Stop the clock. A pass counts as 0 ms in the frames that did not run it."""
+        if not self._gpu_ms:
+            return None
         now, frames = time.perf_counter(), len(self._gpu_ms)
         steady = (frames - 1) / (now - self._first_frame)
         return Stats(
             device=renderer.device.name,
             device_kind=renderer.device.kind,
             driver=renderer.device.driver,
-            size=size,
-            quality=quality,
+            size=renderer.scene.output.size,
+            quality=renderer.scene.output.quality,
             frames=frames,
             seconds=round(now - self._started, DECIMALS),
             first_frame_seconds=round(self._first_frame - self._started, DECIMALS),
@@ -105,30 +101,3 @@ class Tally:
             peak_device_bytes=renderer.peak_memory_bytes,
             peak_host_bytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * KIB,
         )
-
-
-class StatsFile:
-    """The JSON file of `--stats`."""
-
-    def __init__(self, path: Path) -> None:
-        if path.suffix.lower() != ".json":
-            raise InputError(f"{path}: statistics are JSON, so the name must end in .json.")
-        self._path = path
-
-    def files(self) -> list[Path]:
-        """The file."""
-        return [self._path]
-
-    def is_ours(self, path: Path) -> bool:
-        """Ours names its maker in its first key."""
-        opening = _to_json({}).rstrip(b"}\n")
-        with path.open("rb") as file:
-            return file.read(len(opening)) == opening
-
-    def write(self, stats: Stats) -> None:
-        """Publish the figures."""
-        write_file(self._path, [_to_json(asdict(stats))])
-
-
-def _to_json(figures: dict[str, object]) -> bytes:
-    return json.dumps({"software": SIGNATURE, **figures}, indent=2).encode() + b"\n"

@@ -1,7 +1,7 @@
 #version 460
-// Reads packed RGBA8 pixels; writes them as three bytes each.
+// Reads packed RGBA pixels; writes three samples of each.
 #include "encode/stream.glsl"
 
-uint stream_byte(uint offset) {
-    return channel_of(pixels.at[offset / CHANNELS], offset % CHANNELS);
+uint stream_sample(uint offset) {
+    return color_at(offset / 3)[offset % 3];
 }

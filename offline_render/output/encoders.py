@@ -1,0 +1,87 @@
+"""Encodes segments, several at a time, each with an ffmpeg of its own."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from offline_render.output.events import Listener, Written
+from offline_render.output.ffmpeg import Ffmpeg, running_ffmpeg
+from offline_render.output.joining import muxing
+from offline_render.output.segments import Segment
+from offline_render.output.stamp import sealing
+from offline_render.output.workers import core_count, in_background
+
+CORES_PER_ENCODER = 5
+FEWEST_ENCODERS = 2  # so that one starts while the last drains
+MOST_ENCODERS = 3  # the queue cannot keep more of them fed
+
+
+@dataclass
+class _Run:
+    """The encoding of one segment, from its first frame to its last."""
+
+    lane: int
+    segment: Segment
+    cleanup: ExitStack = field(default_factory=ExitStack)
+    ffmpeg: Ffmpeg | None = None
+
+
+@contextmanager
+def encoding_segments(
+    segments: Sequence[Segment],
+    arguments: Sequence[str],
+    *,
+    making: Path,
+    frame_bytes: int,
+    listener: Listener,
+) -> Iterator[Callable[[bytes | memoryview], None]]:
+    """Give a function that queues the segments' frames in order. `arguments` read and encode them.
+
+    A segment is published as soon as it is complete. The end of the block waits for the last, and
+    an exception kills the encoders and removes what they had begun.
+    """
+    runs = (_Run(lane, segment) for lane, segment in enumerate(segments))
+    slots = ((run, number) for run in runs for number in run.segment.frames)
+    live: dict[int, _Run] = {}
+    stopping = threading.Event()
+
+    def encode(item: tuple[_Run, int, bytes | memoryview]) -> Written | None:
+        run, number, data = item
+        segment = run.segment
+        if run.ffmpeg is None:
+            live[run.lane] = run
+            partial = run.cleanup.enter_context(sealing(segment.path))
+            muxer = muxing(segment.path.suffix[1:], segment.stamp, len(segment.frames), partial)
+            command = [*arguments, *muxer]
+            run.ffmpeg = run.cleanup.enter_context(running_ffmpeg(command, making=making))
+        if stopping.is_set():
+            return None
+        run.ffmpeg.feed(data)
+        if number != segment.frames[-1]:
+            return None
+        run.cleanup.close()
+        del live[run.lane]
+        return Written(str(segment.path), segment.stamp.frames)
+
+    def kill_all() -> None:
+        stopping.set()
+        for run in list(live.values()):
+            if run.ffmpeg:
+                run.ffmpeg.kill()
+
+    with ExitStack() as unfinished:
+        try:
+            with in_background(
+                encode,
+                threads=min(max(core_count() // CORES_PER_ENCODER, FEWEST_ENCODERS), MOST_ENCODERS),
+                item_bytes=frame_bytes,
+                lane_of=lambda item: item[0].lane,
+                then=lambda written: listener(written) if written else None,
+                interrupt=kill_all,
+            ) as put:
+                yield lambda data: put((*next(slots), data))
+        finally:
+            for run in list(live.values()):
+                unfinished.push(run.cleanup)

@@ -1,0 +1,78 @@
+"""OpenEXR: linear radiance, further layers, and the camera."""
+
+import io
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.frame import Frame
+from offline_render.output.stamp import Stamp, sealing
+
+BT709_CHROMATICITIES = (0.64, 0.33, 0.30, 0.60, 0.15, 0.06, 0.3127, 0.3290)  # R, G, B and white
+
+AOV_CHANNELS: dict[str, tuple[tuple[str, ...], type[np.generic]]] = {
+    "depth": (("Z",), np.float32),
+    "normal": (("N.X", "N.Y", "N.Z"), np.float16),
+    "albedo": (("Albedo.R", "Albedo.G", "Albedo.B"), np.float16),
+    "motion": (("Motion.X", "Motion.Y"), np.float32),
+    "id": (("id",), np.uint32),
+}
+"""For each further layer of a frame, the names of its channels in the file, and their type."""
+
+
+@dataclass(frozen=True)
+class Exr:
+    """One part of scanlines, compressed without loss."""
+
+    aovs: tuple[str, ...] = ()
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The radiance, and the further layers."""
+        return ("halves", *self.aovs)
+
+    @property
+    def pixel_bytes(self) -> int:
+        """Three halves, and a float for each further channel."""
+        return 6 + 4 * sum(len(AOV_CHANNELS[name][0]) for name in self.aovs)
+
+    def describe(self, stamp: Stamp) -> Stamp:
+        """Any size fits."""
+        return replace(stamp, format="exr", bits=16, layers=",".join(sorted(self.aovs)))
+
+    def write(self, path: Path, frame: Frame, stamp: Stamp) -> None:
+        """Publish a frame."""
+        import OpenEXR  # type: ignore[import-not-found]
+
+        header = {
+            "type": OpenEXR.scanlineimage,
+            "compression": OpenEXR.PIZ_COMPRESSION,  # on grass, twice as fast as ZIP
+            "chromaticities": BT709_CHROMATICITIES,
+            "colorInteropID": "lin_rec709_scene",
+            "whiteLuminance": frame.nits_per_unit,
+            "worldToCamera": _for_row_vectors(frame.camera.world_to_camera),
+            "worldToNDC": _for_row_vectors(frame.camera.world_to_ndc),
+            "framesPerSecond": Fraction(stamp.fps),
+            "comments": stamp.line(),
+        }
+        data = io.BytesIO()  # the library would hide a failure to write the end of a file
+        OpenEXR.File(header, self._channels(frame)).write(data)
+        with sealing(path) as partial:
+            partial.write_bytes(data.getbuffer())
+
+    def _channels(self, frame: Frame) -> dict[str, NDArray[Any]]:
+        channels = dict(zip("RGB", frame.layers["halves"], strict=True))
+        for aov in self.aovs:
+            names, dtype = AOV_CHANNELS[aov]
+            layer = np.atleast_3d(frame.layers[aov])
+            for index, name in enumerate(names):  # the library misreads a strided array
+                channels[name] = np.ascontiguousarray(layer[..., index], dtype)
+        return channels
+
+
+def _for_row_vectors(matrix: NDArray[np.float64]) -> NDArray[np.float32]:
+    return np.ascontiguousarray(matrix.T, np.float32)

@@ -1,0 +1,168 @@
+"""Every codec, from pictures made here: what a decoder finds in it."""
+
+import os
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from output_support import (
+    decode_video,
+    files_in,
+    paint,
+    random_picture,
+    run_ffmpeg,
+    scene_of,
+    times_in,
+    yuv_planes,
+)
+from PIL import Image
+
+from offline_render.output import FormatOptions, Job, Shard, encode_sequence, join_shards
+from offline_render.output.codecs import CONTAINERS, YUV420, YUV420_10, YUV422_10
+from offline_render.output.sources import picture_files
+from offline_render.output.stamp import read_stamp
+
+SIDE = 16
+SIZE = (6 * SIDE, 2 * SIDE)
+CENTRES = np.s_[:, SIDE // 2 :: SIDE, SIDE // 2 :: SIDE]
+COLORS = np.array(
+    [
+        [(0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)],
+        [(128, 128, 128), (40, 90, 30), (120, 170, 230), (200, 140, 90), (20, 20, 30), (0, 0, 0)],
+    ],
+    np.uint8,
+)
+FRAMES = [48, 49, 50, 51, 52, 53, 54, 55, 96, 97, 98, 145]  # segments of 1, 8, 2 and 1 frames
+YUV_TAGS = "color_range:tv color_space:bt709 color_primaries:bt709 color_trc:bt709"
+RGB_TAGS = "color_space:gbr color_primaries:bt709 color_trc:iec61966-2-1"
+STREAMS = {
+    "h264": ("h264 (High)", "fmt:yuv420p ", YUV_TAGS),
+    "h265": ("hevc (Main 10)", "fmt:yuv420p10le", YUV_TAGS),
+    "av1": ("av1 ", "fmt:yuv420p10le", YUV_TAGS),
+    "vp9": ("vp9 (Profile 0)", "fmt:yuv420p ", YUV_TAGS),
+    "prores": ("prores (HQ)", "fmt:yuv422p10le", YUV_TAGS),
+    "ffv1": ("ffv1", "fmt:bgr0", RGB_TAGS),
+    "gif": ("Video: gif",),
+}
+
+
+def patches(number):
+    """Colour bars, and a grey that tells the frame."""
+    colors = COLORS.copy()
+    colors[-1, -1] = 20 * FRAMES.index(number)
+    return colors.repeat(SIDE, 0).repeat(SIDE, 1)
+
+
+@pytest.fixture(scope="module")
+def stills(tmp_path_factory):
+    pattern = tmp_path_factory.mktemp("stills") / "##.png"
+    paint(Job(scene_of(SIZE, fps="30000/1001"), pattern, frames=FRAMES), patches)
+    return pattern
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"), [(suffix, codec) for suffix in CONTAINERS for codec in CONTAINERS[suffix]]
+)
+def test_a_video_has_the_right_frames_times_tags_and_colours(tmp_path, stills, suffix, codec):
+    fps, formats = Fraction(30000, 1001), FormatOptions(codec=codec)
+    paths = [tmp_path / f"direct{suffix}", tmp_path / f"encoded{suffix}"]
+    paint(Job(scene_of(SIZE, fps=str(fps)), paths[0], frames=FRAMES, formats=formats), patches)
+    encode_sequence(stills, paths[1], frames=FRAMES, formats=formats)
+    assert files_in(tmp_path) == [path.name for path in paths]
+
+    videos = []
+    for path in paths:
+        video, log = decode_video(path, SIZE)
+        videos.append(video[CENTRES].astype(int))
+        expected = np.array([patches(number) for number in FRAMES])[CENTRES]
+        np.testing.assert_allclose(videos[-1], expected, rtol=0, atol=0 if codec == "ffv1" else 6)
+        for text in (*STREAMS[codec], "s:{}x{}".format(*SIZE)):
+            assert text in log
+        assert not re.search("monoton|invalid|error", log, re.IGNORECASE)
+        times, tick = times_in(log)
+        assert times == [int(index / fps / tick + Fraction(1, 2)) * tick for index in range(12)]
+        assert codec == "gif" or "29.97 fps" in log
+    assert np.abs(np.mean(videos[0] - videos[1], axis=(0, 1, 2))).max() < 1
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize(("pixels", "rows"), [(YUV420, 2), (YUV420_10, 2), (YUV422_10, 1)])
+def test_pictures_are_converted_as_the_device_converts(tmp_path, pixels, rows, bits):
+    """The rows are alike, because only down the picture do the two chroma filters differ."""
+    picture, path = random_picture((64, 1)).repeat(4, 0), tmp_path / "a.png"
+    job = Job(scene_of((64, 4)), path, frames=[1], formats=FormatOptions(bit_depth=bits))
+    paint(job, lambda _: picture)
+    reading = picture_files("png", bits, pixels, read_stamp(path))
+    raw = run_ffmpeg(
+        *(path if word == "pipe:0" else word for word in reading), "-f", "rawvideo", "-"
+    )
+    codes = np.frombuffer(raw.stdout, np.uint8 if pixels.bits == 8 else np.uint16)
+    np.testing.assert_allclose(codes, yuv_planes(picture, pixels.bits, rows), rtol=0, atol=0.51)
+
+
+@pytest.mark.parametrize(("size", "fps"), [((2, 2), "24"), ((50, 22), "60"), ((16, 18), "1/3")])
+def test_an_mp4_has_exact_times_and_its_index_in_front(tmp_path, size, fps):
+    path = tmp_path / "a.mp4"
+    paint(Job(scene_of(size, fps=fps), path, frames=range(1, 101)))
+    _, log = decode_video(path, size)
+    assert times_in(log)[0] == [index / Fraction(fps) for index in range(100)]
+    data = path.read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")
+
+
+def packets_of(path):
+    """The checksum of each, as stored."""
+    listing = run_ffmpeg("-i", f"file:{path}", "-c", "copy", "-f", "framecrc", "-").stdout
+    return re.findall(rb"^0,.*?, (0x\w+)", listing, re.MULTILINE)
+
+
+def test_segments_are_joined_without_encoding_them_again(tmp_path):
+    path = tmp_path / "a.mp4"
+    paint(Job(scene_of((16, 16)), path, frames=range(46, 52), shard=Shard(1, 1)))
+    segments = sorted(tmp_path.glob("a.mp4.segments/*"))
+    packets = [packet for segment in segments for packet in packets_of(segment)]
+    join_shards(path)
+    assert (len(segments), len(packets)) == (2, 6)
+    assert packets_of(path) == packets
+
+
+@pytest.mark.parametrize("codec", ["h264", "h265", "av1", "vp9"])
+def test_crf_and_preset_reach_the_encoder(tmp_path, codec):
+    def packets(name, **options):
+        formats = FormatOptions(codec=codec, **options)
+        paint(Job(scene_of((32, 32)), tmp_path / name, frames=[1, 2], formats=formats))
+        return packets_of(tmp_path / name)
+
+    usual = packets("usual.mkv")
+    assert packets("slow.mkv", preset="slow") != usual
+    packets("small.mkv", crf=45)
+    assert (tmp_path / "small.mkv").stat().st_size < (tmp_path / "usual.mkv").stat().st_size
+
+
+def test_ffv1_keeps_16_bits_of_a_render_and_of_a_sequence(tmp_path):
+    size, deep = (33, 17), FormatOptions(bit_depth=16)
+    paint(Job(scene_of(size, duration=0), tmp_path / "a.mkv", tmp_path / "#.png", formats=deep))
+    encode_sequence(tmp_path, tmp_path / "b.mkv")
+    for name in ("a.mkv", "b.mkv"):
+        raw = run_ffmpeg("-i", tmp_path / name, "-f", "rawvideo", "-pix_fmt", "rgb48le", "-")
+        assert b"gbrp16le" in raw.stderr
+        picture = np.frombuffer(raw.stdout, np.uint16).reshape(17, 33, 3)
+        np.testing.assert_array_equal(picture, random_picture(size, (0, 1)).astype(int) * 257)
+
+
+def test_a_gif_loops_and_another_decoder_reads_it(tmp_path):
+    paint(Job(scene_of((7, 5), fps=20), tmp_path / "a.gif", frames=range(47, 51)))
+    with Image.open(tmp_path / "a.gif") as image:
+        assert (image.info["loop"], image.info["duration"], image.n_frames) == (0, 50, 4)
+
+
+def test_h264_has_the_same_bytes_on_any_number_of_cores(tmp_path):
+    scene, cores = scene_of((64, 128)), os.sched_getaffinity(0)
+    paint(Job(scene, tmp_path / "all.mp4", frames=range(1, 9)))
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        paint(Job(scene, tmp_path / "one.mp4", frames=range(1, 9)))
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert (tmp_path / "all.mp4").read_bytes() == (tmp_path / "one.mp4").read_bytes()
