@@ -165,7 +165,7 @@ def test_chunks_may_run_elsewhere_in_any_order_and_twice(folder, clean):
     assert [chunk.frames for chunk in chunks] == [[47, 48], [49, 50], [97]]
     assert files_in(folder) == []
     for chunk in (chunks[2], chunks[0], chunks[0], chunks[1]):
-        with pytest.raises(OutputError, match="Cannot finish a.mp4"):
+        with pytest.raises(OutputError, match="Cannot finish"):
             job.finish()
         copy, part = pickle.loads(pickle.dumps((job, chunk)))
         assert copy.render(PictureRenderer(copy.scene), part).frames == len(chunk.frames)

@@ -1,7 +1,7 @@
 """The line of text in each of our files that says what it holds, and proves that it is whole.
 
-Every format has a place for a comment near its start. The line ends with its seal: checksums of what
-precedes and of what follows it, which are filled in when the file is complete.
+Every format has a place for a comment near its start. The line ends with its seal: checksums of
+what precedes and of what follows it, which are filled in when the file is complete.
 """
 
 import re
