@@ -19,7 +19,7 @@ from offline_render.gpu import Gpu
 
 SHADER = Path(__file__).parents[1] / "shaders/clouds/fitted.glsl"
 BLOCKS = (32, 24)
-TRACED_BLOCK_PX, MARCHED_BLOCK_PX, PATHS = 12, 3, 48
+TRACED_BLOCK_PX, MARCHED_BLOCK_PX, PATHS = 12, 3, 24
 PARCELS, DESCRIPTORS = 8, 16
 BLOCKS_PER_CASE = 150
 RIDGE = 2e-4
@@ -32,6 +32,7 @@ class Samples:
     block: np.ndarray
     weight: np.ndarray
     low_orders: np.ndarray
+    relief_gain: np.ndarray
     descriptors: np.ndarray
     traced: np.ndarray
     importance: np.ndarray  # of each block; sums to 1
@@ -73,9 +74,9 @@ def sample(gpu: Gpu, cases: list[Case], traces: np.ndarray) -> Samples:
     blocks, truths, importances = [], [], []
     for case, image in zip(cases, traces, strict=True):
         rig = Rig(gpu, case, (columns * side, rows * side))
-        records = rig.image("clouds_parcels", PARCELS * (2 + DESCRIPTORS))
+        records = rig.image("clouds_parcels", PARCELS * (3 + DESCRIPTORS))
         records = records.reshape(rows, side, columns, side, -1).swapaxes(1, 2)
-        records = records.reshape(rows * columns, -1, 2 + DESCRIPTORS)
+        records = records.reshape(rows * columns, -1, 3 + DESCRIPTORS)
         traced = image.reshape(-1, 4)
         opacity = records[..., 0].sum(axis=1) / side**2
         usable = np.flatnonzero((traced[:, 3] > 0.3) & (np.abs(opacity - traced[:, 3]) < 0.08))
@@ -90,7 +91,7 @@ def sample(gpu: Gpu, cases: list[Case], traces: np.ndarray) -> Samples:
     block, slot = np.nonzero(records[..., 0])
     parcels = records[block, slot].T.copy()
     traced, importance = np.concatenate(truths), np.concatenate(importances)
-    return Samples(block, *parcels[:2], parcels[2:], traced, importance / importance.sum())
+    return Samples(block, *parcels[:3], parcels[3:], traced, importance / importance.sum())
 
 
 def fit(
@@ -108,7 +109,8 @@ def fit(
     ridge = np.tile(RIDGE * (np.arange(DESCRIPTORS) > 0), len(weights))
 
     def evaluate(weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
-        radiance, slopes = model(np.exp(weights.astype(np.float32) @ samples.descriptors))
+        exponents = weights.astype(np.float32) @ samples.descriptors
+        radiance, slopes = model(samples.relief_gain * np.exp(exponents))
         predicted = samples.total(radiance) + floor
         residual = np.log(predicted / (target + floor))
         cost = np.hypot(residual, 0.1) @ samples.importance + 0.5 * ridge @ weights.ravel() ** 2

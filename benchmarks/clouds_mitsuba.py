@@ -80,6 +80,7 @@ def path_traced(rig: Rig, case: Case, spp: int) -> np.ndarray:
         "sky": {
             "type": "envmap",
             "bitmap": mi.Bitmap(dome),
+            "sampling_weight": 0.0,  # every path ends in it anyway
             "to_world": transform().rotate([1, 0, 0], 90),
         },
         "cloud": {

@@ -1,6 +1,6 @@
 #version 460
 // Reads a cloud layer; writes, for the first parcels of each pixel's ray, their opacity, their
-// low orders of scattering and the descriptors that the fitted model takes.
+// low orders of scattering, the gain of their relief and the descriptors of the fitted model.
 #include "lib/kernel.glsl"
 #include "clouds/light.glsl"
 
@@ -11,6 +11,7 @@ const int PARCELS = 8;
 struct Record {
     float opacity;
     float low_orders;
+    float relief_gain;
     mat4 descriptors;
 };
 BUFFER(Records, Record);
@@ -27,11 +28,11 @@ void main() {
     CloudRay ray = cloud_ray(direction, noise, vec2(0.0));
     for (int i = 0; i < PARCELS; i++) {
         Parcel parcel = next_parcel(ray);
-        Record record = Record(0.0, 0.0, mat4(0.0));
+        Record record = Record(0.0, 0.0, 0.0, mat4(0.0));
         if (parcel.opacity > 0.0) {
             Surroundings around = around_parcel(ray, parcel, sun, noise);
             record = Record(parcel.opacity, low_orders(around, dot(direction, sun)),
-                            descriptors(around, direction, sun));
+                            relief_gain(around), descriptors(around, direction, sun));
         }
         result.at[(pixel.y * region.size.x + pixel.x) * PARCELS + i] = record;
     }

@@ -4,7 +4,7 @@
 #include "lib/kernel.glsl"
 #include "clouds/sampling.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
 
 UNIFORMS(Parameters) {
     Texture2D source;
@@ -28,7 +28,7 @@ float contrast(float one, float other) {
 }
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 texel = region_pixel() - region.origin;
     vec4 centre = fetch(source, texel, 0);
     if (centre.a == 1.0) {
         store(result, texel, centre);

@@ -27,6 +27,6 @@ void main() {
     store(surfaces, pixel - region.origin, vec4(distances, 0.0, 0.0));
     float greatest = subgroupMax(distances.y);
     if (subgroupElect()) {
-        atomicMax(farthest.at[block_number(ivec2(gl_WorkGroupID.xy))], floatBitsToUint(greatest));
+        atomicMax(farthest.at[block_number(region_block())], floatBitsToUint(greatest));
     }
 }

@@ -34,7 +34,6 @@ struct CloudPoint {
     float water;     // the share of the layer's full density
     float relief;    // the share of the billows' depth; an anvil of ice is smooth
     float floor_m;   // the height of this cloud's underside
-    float bulge_m;   // the part of the depth that is due to billows
     vec2 swirl;
 };
 
@@ -92,6 +91,7 @@ CloudPoint cloud_outline(vec3 position) {
     float growth = dot(weather.yx, layer.season * vec2(1.0, -1.0));
     float rising = smooth_ramp(0.0, 420.0, risen_m + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0));
     float stranded = 0.85 * ramp(-0.25, -0.8, inside_m / layer.octaves[0].reach_m);
+    // A weak cloud is flat: it lifts no lobes.
     inside_m -= 0.6 * layer.octaves[0].reach_m * ramp(0.9, 0.0, excess) * ramp(0.0, 0.3, level);
     float ragged = mix(max(1.0 - rising, max(stranded, frozen)), 1.0, layer.profile.raggedness);
 
@@ -100,7 +100,7 @@ CloudPoint cloud_outline(vec3 position) {
                 * mix(FRINGE_WATER, 1.0, ramp(0.0, 0.9, excess) * (1.0 - stranded));
     float floor_m = 0.6 * layer.profile.base_relief + lift_m;
     return CloudPoint(vec3(position.xy, height), inside_m, ragged, water, 1.0 - 0.85 * frozen,
-                      floor_m, 0.0, vec2(0.0));
+                      floor_m, vec2(0.0));
 }
 
 vec4 octave_at(CloudPoint point, int index) {
@@ -117,8 +117,7 @@ void cut_base(inout CloudPoint point, float relief) {
 
 void add_lobes(inout CloudPoint point) {
     vec4 lobes = octave_at(point, 0);
-    point.bulge_m = layer.octaves[0].depth_m * point.relief * lobes.x;
-    point.inside_m += point.bulge_m;
+    point.inside_m += layer.octaves[0].depth_m * point.relief * lobes.x;
     point.swirl = lobes.yz;
     point.ragged = max(point.ragged, FRAYED_PATCHES * ramp(-0.03, 0.17, lobes.z));
     cut_base(point, lobes.y + lobes.x);
@@ -129,11 +128,15 @@ void add_detail(inout CloudPoint point, int index, float amount) {
     vec4 noise = octave_at(point, index);
     float veins = 0.12 + 0.9 * noise.z - 1.1 * abs(noise.y);
     float shreds = min(TEARING[index] * veins, HIGHEST_BILLOW);
-    float bulge_m = amount * point.relief * layer.octaves[index].depth_m
-                  * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
-    point.inside_m += bulge_m;
-    point.bulge_m += bulge_m;
+    point.inside_m += amount * point.relief * layer.octaves[index].depth_m
+                    * mix(SMOOTHING[index] * noise.x, shreds, square(point.ragged));
     point.swirl = noise.yz;
+}
+
+// How much of an octave samples `spacing_m` apart can show.
+float octave_amount(int index, float spacing_m) {
+    float tiles = spacing_m * layer.octaves[index].tiles_per_m;
+    return ramp(1.0 / OCTAVE_FADE.y, 1.0 / OCTAVE_FADE.x, tiles);
 }
 
 // The point with the octaves that samples `spacing_m` apart can show. Each is added only if it
@@ -147,8 +150,7 @@ CloudPoint cloud_at(vec3 position, float spacing_m, int octaves, float margin_m,
     }
     add_lobes(point);
     [[unroll]] for (int i = 1; i < OCTAVES; i++) {
-        float tiles = spacing_m * layer.octaves[i].tiles_per_m;
-        float amount = ramp(1.0 / OCTAVE_FADE.y, 1.0 / OCTAVE_FADE.x, tiles);
+        float amount = octave_amount(i, spacing_m);
         gap_m = -point.inside_m - amount * layer.octaves[i].reach_m;
         bool buried = point.inside_m > RAGGED_EDGE_M + spacing_m + 2.0 * layer.octaves[i].reach_m;
         if (i == octaves || amount == 0.0 || gap_m > margin_m || buried) {

@@ -12,7 +12,7 @@
 const float OCTAVE_WEIGHT = 0.7;
 const float OCTAVE_EXTINCTION = 0.3;
 const float OCTAVE_SHARPNESS = 0.8;
-const float RELIEF = 0.4;
+const float RELIEF = 0.45;
 const float DEEPEST_FITTED = 60.0;  // the vertical optical depth of the model's thickest deck
 
 // Sixteen numbers, each about 1 in size, that the model is a function of.
@@ -35,20 +35,22 @@ float low_orders(Surroundings around, float cosine) {
     return direct * droplet_phase(cosine, 1.0) + blurred * droplet_phase(cosine, OCTAVE_SHARPNESS);
 }
 
+// The model is fitted to blocks that are larger than billows, whose upper sides get more light.
+float relief_gain(Surroundings around) {
+    return 1.0 + RELIEF * around.facing;
+}
+
 // The radiance due to a sun of irradiance 1, and to a sky and a ground of radiance 1.
 vec3 cloud_response(Surroundings around, vec3 direction, vec3 sun) {
     mat4 x = descriptors(around, direction, sun);
     vec4 terms = exp(FITTED[0] * x[0] + FITTED[1] * x[1] + FITTED[2] * x[2] + FITTED[3] * x[3]);
+    terms *= relief_gain(around);
     // Under a still thicker deck, light falls off as 1 / depth, as in two-stream theory.
     float burial = layer.extinction_per_m * (layer.thickness - around.height) * layer.filled_share;
     float deep = 1.0 / max(square(square(layer.coverage)) * burial / DEEPEST_FITTED, 1.0);
     // Droplets absorb nothing, so every path ends in either the sky or the ground.
     float from_sky = deep * terms.w / (1.0 + terms.w);
     float diffused = deep * (terms.x + terms.y + terms.z);
-    // The model sees no billows. They move light to their upper sides, and leave its mean alone.
-    float relief = 1.0 + RELIEF * around.facing;
-    diffused *= relief;
-    from_sky = from_sky * relief / mix(1.0, relief, from_sky);
     return vec3(low_orders(around, dot(direction, sun)) + diffused, from_sky, 1.0 - from_sky);
 }
 

@@ -28,9 +28,14 @@ UNIFORMS(Region) {
     Texture2D blue_noise;
 } region;
 
-// The pixel that a thread of a region-sized dispatch works on.
+// The block that a workgroup of a region-sized dispatch works on. The bottom rows go first: rays
+// near the horizon are the longest, and the device would end by waiting for them alone.
+ivec2 region_block() {
+    return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y);
+}
+
 ivec2 region_pixel() {
-    return region.origin + ivec2(gl_GlobalInvocationID.xy);
+    return region.origin + region_block() * BLOCK_PX + ivec2(gl_LocalInvocationID.xy);
 }
 
 int block_number(ivec2 block) {

@@ -19,7 +19,7 @@ UNIFORMS(Skipping) {
 
 // The first run of steps, ending after `index`, in which cloud may be; FAR_AWAY if there is none.
 vec2 next_occupied(float index) {
-    int block = block_number(ivec2(gl_WorkGroupID.xy));
+    int block = block_number(region_block());
     Segments segments = skipping.segments;
     float first_step = segments.at[block].first_step;
     float steps_per_segment = segments.at[block].steps_per_segment;

@@ -6,7 +6,7 @@
 #include "clouds/sheet.glsl"
 #include "clouds/sight.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
 
 // A slab that is thin enough for light to scatter only a few times.
 vec3 cirrus_radiance(Illumination light, float depth, float cosine) {

@@ -65,13 +65,22 @@ float inside_outline_m(vec3 position) {
     return point.inside_m;
 }
 
+// A point of the outline with all but the finest octave, however deep it lies.
+CloudPoint with_billows(CloudPoint point, float blur_m) {
+    add_lobes(point);
+    [[unroll]] for (int i = 1; i < OCTAVES - 1; i++) {
+        add_detail(point, i, octave_amount(i, blur_m));
+    }
+    return point;
+}
+
 // The slope of the billows alone, toward a point between the zenith and the sun.
-float facing_light(CloudPoint here, vec3 position, vec3 sun, float blur_m) {
+float facing_light(CloudPoint outline, CloudPoint here, vec3 sun, float blur_m) {
     float reach_m = RELIEF_PROBE_M + 2.0 * blur_m;
-    float gap_m;
-    CloudPoint there = cloud_at(position + reach_m * normalize(UP + 0.7 * sun), blur_m, OCTAVES,
-                                FAR_AWAY, gap_m);
-    float slope = (here.bulge_m - there.bulge_m) / reach_m;
+    vec3 shift = reach_m * normalize(UP + 0.7 * sun);
+    outline.place += shift;
+    outline.floor_m += shift.z;
+    float slope = (here.inside_m - with_billows(outline, blur_m).inside_m) / reach_m;
     // A fringe is too thin to shade itself.
     return slope * inversesqrt(1.0 + square(slope)) * mix(1.0, 0.2, here.ragged);
 }
@@ -80,7 +89,10 @@ Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opa
                              float jitter) {
     vec3 position = direction * distance;
     float blur_m = footprint_m(distance);
-    CloudPoint here = cloud_at(position, blur_m);
+    CloudPoint outline = cloud_outline(position);
+    CloudPoint here = with_billows(outline, blur_m);
+    float facing = facing_light(outline, here, sun, blur_m);
+    add_detail(here, OCTAVES - 1, octave_amount(OCTAVES - 1, blur_m));
     vec2 depths = depths_to_sun(here, position, sun, first_sun_step_m(blur_m, opacity), blur_m,
                                 jitter);
     CloudPoint beyond = cloud_outline(position + NEAR_PROBE_M * direction);
@@ -89,7 +101,6 @@ Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opa
                          inside_outline_m(position - NEAR_PROBE_M * UP),
                          inside_outline_m(position + FAR_PROBE_M * sun),
                          inside_outline_m(position - FAR_PROBE_M * sun));
-    float facing = facing_light(here, position, sun, blur_m);
     return Surroundings(depths.x, depths.y, full_extinction_per_m(here), here.place.z,
                         beyond.inside_m + blur_m, facing, probes_m);
 }

@@ -6,7 +6,7 @@
 #include "clouds/puffs.glsl"
 #include "clouds/sight.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
 
 const float TRACE_STRIDE = 0.7;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
