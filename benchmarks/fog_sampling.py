@@ -2,7 +2,7 @@
 
     python benchmarks/fog_sampling.py [SCENE] [--set KEY=VALUE]...
 
-The error is the RMS difference in luminance from a far finer grid, over the mean luminance.
+The error is the RMS over pixels of the relative difference in luminance from a far finer grid.
 """
 
 import argparse
@@ -23,12 +23,11 @@ CANDIDATES = [
     SAMPLING["standard"],
     Sampling(12, 192, jitters=1, window=1),
     Sampling(12, 384, jitters=1, window=1),
-    Sampling(8, 96, jitters=4, window=4),
     SAMPLING["high"],
     SAMPLING["ultra"],
 ]
 FRAMES = range(41, 57)
-COMPARED = FRAMES[-4:]
+COMPARED = FRAMES[-2:]
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
 
@@ -57,7 +56,7 @@ def main():
     print("| Pixels a side | Slices | Jitters | Frames blended | ms | MiB | RMS error |")
     for each in CANDIDATES:
         images, ms, memory = measure(scene, each, options.device)
-        error = math.sqrt(np.mean((images - reference) ** 2)) / reference.mean()
+        error = math.sqrt(np.mean((images / reference - 1) ** 2))
         print(
             f"| {each.side_px} | {each.slices} | {each.jitters} | {each.window} | {ms:.2f} "
             f"| {(memory - memory_without) / 2**20:.0f} | {error:.2%} |"

@@ -57,7 +57,7 @@ def test_history_cuts_the_error_while_the_camera_moves(open_gpu, tmp_path, monke
 
     with_history = error(jitters=4, window=4)
     assert with_history < 0.6 * error(jitters=4, window=1)
-    assert with_history < 0.7 * error(jitters=1, window=1)
+    assert with_history < 0.6 * error(jitters=1, window=1)
 
 
 def test_colour_phase_and_lamps_never_trail(open_gpu):

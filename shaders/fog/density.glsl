@@ -25,7 +25,7 @@ UNIFORMS(FogShape) {
 } fog_shape;
 
 const float NOISE_CELLS = 8.0;     // in a side of the noise's tile
-const float NOISE_FLATNESS = 4.0;  // still air lies in sheets
+const float BANK_FLATNESS = 4.0;   // still air lies in sheets, but smaller eddies are rounder
 const vec2 STRONGEST_NOISES = vec2(2.5);
 const float UNSEEN_DEPTH = 1e-4;   // of a froxel too thin to show any detail
 const int SUN_STEPS = 3;
@@ -40,7 +40,8 @@ vec2 fog_octave(Anchor air, vec3 position, float patches, float footprint_m) {
         return vec2(0.0);
     }
     uint period_m = uint(NOISE_CELLS * cell_m) + 1u;
-    float z = altitude_of(position) * NOISE_FLATNESS / float(period_m);
+    float flatness = mix(1.0, BANK_FLATNESS, saturate(patches));
+    float z = altitude_of(position) * flatness / float(period_m);
     return strength * sample_tiled(noise.perlin, vec3(tiled_uv(air, position.xy, period_m), z)).xy;
 }
 

@@ -14,6 +14,7 @@ _NOMINAL_SIDE_PX = 1920  # an image with a longer side has larger froxels, and n
 _LAMPLIT_SCALE = 0.4  # a smaller one shrinks them, down to this, only for the sharp edges of beams
 _ROWS_PER_SIDE = 1.5  # fog lies in sheets, so it changes faster upward than sideways
 _HALTON_BASES = (3, 5, 2)  # the best of them goes to depth, where froxels are longest
+_JITTER_REACH = (0.5, 0.5, 1)  # sideways, a whole froxel blurs more than it smooths
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def window_times(scene: Scene, time: Fraction, window: int) -> list[Fraction]:
 @cache
 def _centred_halton(count: int) -> list[Vector]:
     points = np.array([[_radical_inverse(i, base) for base in _HALTON_BASES] for i in range(count)])
-    return list(points - points.mean(axis=0))
+    return list((points - points.mean(axis=0)) * _JITTER_REACH)
 
 
 def _radical_inverse(index: int, base: int) -> float:
