@@ -43,14 +43,14 @@ def test_five_percent_of_exposure_fails(golden, gain):
     actual = (golden * gain ** (1 / 2.2)).round().astype(np.uint8)
     assert np.abs(actual.astype(int) - golden).max() <= 3
     (reason,) = compare(actual, golden).reasons
-    assert "on average" in reason
+    assert "leans by" in reason
 
 
 def test_a_faint_tint_in_one_corner_fails_and_is_located(golden):
     actual = golden.copy()
     actual[-20:, -20:, 1] -= 2
     (reason,) = compare(actual, golden).reasons
-    assert "G is off by -2 levels on average in the block at (144, 80)" in reason
+    assert "G leans by -2 levels in the block at (144, 80)" in reason
 
 
 @pytest.mark.parametrize(("y", "x"), [(0, 0), (15, 15), (31, 47), (94, 158)])

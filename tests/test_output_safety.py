@@ -149,7 +149,7 @@ def test_an_input_of_the_scene_is_never_replaced(folder):
     (folder / "link.png").symlink_to("hills.png")
     scene = SCENE.with_values({"terrain.heightmap": str(folder / "hills.png")})
     for name in ("hills.png", "link.png"):
-        with pytest.raises(InputError, match="an input of the scene"):
+        with pytest.raises(InputError, match="is an input"):
             Job(scene, name, frames=[1], overwrite=True)
 
 

@@ -1,5 +1,6 @@
 """Decides whether renders still show the same pictures: image diffs and suites of goldens."""
 
+from offline_render.compare.files import compare_files
 from offline_render.compare.images import Comparison, compare
 from offline_render.compare.limits import Errors
 from offline_render.compare.outcomes import Outcome, Ranking
@@ -20,6 +21,7 @@ __all__ = [
     "Suite",
     "Tolerance",
     "compare",
+    "compare_files",
     "load_suite",
     "run_case",
     "write_report",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from offline_render.errors import InputError
-from offline_render.output.atomic import real_path
+from offline_render.output.guard import Guard, check_writable
 
 MARK = "offline-render comparison"
 """Stands at the top of each of these files, which is how a rerun knows what it may replace."""
@@ -25,19 +25,12 @@ def check_documents(
 ) -> None:
     """Raise unless each file is new, an earlier comparison's, or given up with `overwrite`."""
     wanted = {suffix: path for suffix, path in by_suffix.items() if path}
-    protected = set(map(real_path, inputs)) if wanted else set()
+    check_writable(wanted.values(), inputs if wanted else ())
     for suffix, path in wanted.items():
         if path.suffix.lower() != suffix:
             raise InputError(f"{path} will be a {suffix} file. Give it that extension.")
-        if real_path(path) in protected:
-            raise InputError(f"{path} is an input of the comparison. Choose another name.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"Cannot write {path}: it is not an ordinary file.")
-        if path.exists() and not overwrite and not is_document(path):
-            raise InputError(
-                f"{path} exists, and no comparison wrote it.\n"
-                "Choose another name, or pass --overwrite to replace it."
-            )
+    foreign = [path for path in wanted.values() if path.exists() and not is_document(path)]
+    Guard(overwrite).object_to([(path, "exists, and no comparison wrote it") for path in foreign])
 
 
 def is_document(path: Path) -> bool:

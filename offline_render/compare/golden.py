@@ -15,6 +15,7 @@ from offline_render.compare.outcomes import Outcome
 from offline_render.compare.tolerance import Tolerance
 from offline_render.errors import InputError
 from offline_render.output.atomic import write_file
+from offline_render.output.fingerprint import renderer_digest
 from offline_render.output.picture import Picture, UnreadableError
 from offline_render.output.read_image import read_image
 
@@ -28,10 +29,9 @@ LAYERS = ("rgb", "linear")
 
 def provenance(device: "DeviceInfo | None") -> dict[str, str]:
     """What a golden records of its making, as PNG text."""
-    renderer = {"Renderer": f"offline-render {version('offline-render')}"}
-    if device is None:
-        return renderer
-    return renderer | {"Driver": device.driver, "Device": device.name}
+    renderer = f"offline-render {version('offline-render')}, build {renderer_digest()}"
+    machine = {"Driver": device.driver, "Device": device.name} if device else {}
+    return {"Renderer": renderer, **machine}
 
 
 def check_frame(

@@ -1,7 +1,7 @@
 """Holds one layer's error against a tolerance. Each check looks for one kind of fault."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from offline_render.compare.tolerance import BLOCK_SIDE, CLUSTER_SIDE, FULL_SCALE, Tolerance
+
+_BAND_ROWS = 32  # stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,7 @@ class LayerDifference:
 
     def __init__(self, errors: Mapping[str, NDArray[Any]], tolerance: Tolerance) -> None:
         self._tolerance = tolerance
-        sizes = [np.abs(error) for error in errors.values()]
-        self._distance = np.maximum.reduce(sizes)
+        self._distance, mean, square = _magnitudes(list(errors.values()))
         differing = self._distance > tolerance.threshold
         self._count = int(np.count_nonzero(differing))
         cluster, self._cluster_at = _largest_cluster(differing) if self._count else (0, (0, 0))
@@ -37,10 +38,9 @@ class LayerDifference:
         reach = math.ceil(max(tolerance.threshold, 2 * tolerance.max_block_bias, 1))
         biases = ((*_worst_block(error, reach), name) for name, error in errors.items())
         self._bias, self._bias_at, self._biased = max(biases, key=lambda bias: abs(bias[0]))
-        square = np.mean([np.square(size, dtype=np.float32).mean() for size in sizes], dtype=float)
         self.errors = Errors(
             max_error=float(self._distance.max()),
-            mean_error=float(np.mean([size.mean(dtype=np.float32) for size in sizes])),
+            mean_error=mean,
             differing_share=self._count / differing.size,
             largest_cluster=cluster,
             block_bias=abs(self._bias),
@@ -69,9 +69,25 @@ class LayerDifference:
             )
         if found.block_bias > limit.max_block_bias:
             yield (
-                f"{self._biased} is off by {self._bias:+.3g} levels on average in the block at "
+                f"{self._biased} leans by {self._bias:+.3g} levels in the block at "
                 f"{self._bias_at}; max_block_bias is {limit.max_block_bias:g}"
             )
+
+
+def _magnitudes(errors: Sequence[NDArray[Any]]) -> tuple[NDArray[Any], float, float]:
+    """Each pixel's largest error, and the mean of all errors' sizes and of their squares."""
+    distance = np.zeros(errors[0].shape, np.result_type(*errors))
+    total = squares = 0.0
+    for error in errors:
+        for top in range(0, len(error), _BAND_ROWS):
+            rows = slice(top, top + _BAND_ROWS)
+            size = np.abs(error[rows])
+            np.maximum(distance[rows], size, out=distance[rows])
+            values = size.astype(np.float32)
+            total += float(values.sum())
+            squares += float(np.square(values, out=values).sum())
+    count = distance.size * len(errors)
+    return distance, total / count, squares / count
 
 
 def _largest_cluster(differing: NDArray[np.bool_]) -> tuple[int, tuple[int, int]]:
@@ -94,7 +110,7 @@ def _sliding_sums(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _worst_block(error: NDArray[Any], reach: int) -> tuple[float, tuple[int, int]]:
     """The signed mean that is furthest from 0, and the corner of its block."""
     rows, columns = (_block_edges(length) for length in error.shape)
-    bands = np.split(error.clip(-reach, reach), rows[1:-1])
+    bands = (band.clip(-reach, reach) for band in np.split(error, rows[1:-1]))
     sums = np.add.reduceat([b.sum(axis=0, dtype=np.float32) for b in bands], columns[:-1], axis=1)
     bias = sums / np.outer(np.diff(rows), np.diff(columns))
     row, column = np.unravel_index(np.abs(bias).argmax(), bias.shape)

@@ -82,6 +82,12 @@ def _file_name(name: str) -> str:
     return name
 
 
+def _table(value: object) -> object:
+    if not isinstance(value, dict):
+        raise ValueError("must be a table, such as { fog.density = 0.01 }")
+    return value
+
+
 class _Limits(Tolerance):
     profile: ProfileName | None = None
 
@@ -96,7 +102,9 @@ class _Settings(Section):
     frames: Annotated[tuple[int, ...], BeforeValidator(_frame_numbers)] | None = None
     size: Resolution | None = None
     quality: Quality | None = None
-    set: dict[str, Any] = key({}, "Keys of the scene, and their new values.")
+    set: Annotated[dict[str, Any], BeforeValidator(_table)] = key(
+        {}, "Keys of the scene, and their new values."
+    )
     tolerance: Annotated[_Limits, BeforeValidator(_profile_alone)] = key({}, "")
 
     def changes(self) -> dict[str, Any]:

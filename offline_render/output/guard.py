@@ -23,7 +23,7 @@ def check_writable(paths: Iterable[Path], protected: Iterable[Path] = ()) -> Non
             real = real_path(path)
             _size_of(path)
             if str(real) in inputs:
-                raise InputError(f"{path} is an input of the scene. Choose another output.")
+                raise InputError(f"{path} is an input. Choose another output.")
             if str(real) in claimed:
                 raise InputError(f"{path} would be written twice. Name each output once.")
             claimed.add(str(real))

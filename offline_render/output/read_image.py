@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from offline_render.output.picture import Picture, UnreadableError
 from offline_render.output.png import MAGIC as PNG_MAGIC
-
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".exr")
+from offline_render.output.stamp import is_intact
 
 _JPEG_MAGIC = b"\xff\xd8\xff"
 _EXR_MAGIC = b"v/1\x01"
@@ -69,6 +68,8 @@ def check_png(data: bytes, path: Path) -> int:
         chunks = _chunks(data, path)
         width, height, depth, color_type, interlaced = _HEADER.unpack(next(chunks)[1])
         row_bytes = 1 + (width * _SAMPLES_BY_COLOR_TYPE[color_type] * depth + 7) // 8
+        if is_intact(path):  # as our own encoder sealed it
+            return int(depth)
         for kind, content in chunks:
             if kind == b"acTL":
                 raise UnreadableError(path, "it is animated. Name it .apng to read it as a video")
@@ -106,10 +107,11 @@ def _decode_png(data: bytes, path: Path) -> Picture:
             if depth == 16:  # Pillow would keep only the high bytes
                 return Picture.from_array(_decode_with_gdal(data, path, "PNG"), text)
             mode = "RGBA" if image.has_transparency_data else "RGB"
-            bands = (image if image.mode == mode else image.convert(mode)).split()
+            colors = image if image.mode == mode else image.convert(mode)
+            planes = {name: np.frombuffer(colors.tobytes("raw", name), np.uint8) for name in mode}
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise UnreadableError(path, str(error).rstrip(".")) from None
-    return Picture(dict(zip(mode, map(np.asarray, bands), strict=True)), text)
+    return Picture({name: plane.reshape(image.height, -1) for name, plane in planes.items()}, text)
 
 
 def _decode_with_gdal(data: bytes, path: Path, driver: str) -> NDArray[Any]:

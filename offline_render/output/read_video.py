@@ -1,5 +1,6 @@
 """Decodes a video with ffmpeg, one frame at a time, and refuses a damaged one."""
 
+import os
 import re
 import subprocess
 import tempfile
@@ -11,19 +12,19 @@ from typing import IO
 
 import numpy as np
 
-from offline_render.output.ffmpeg import QUIET
+from offline_render.output.ffmpeg import reason, start
 from offline_render.output.picture import Picture, UnreadableError
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".apng")
 
 # Plain containers only: a playlist with a video's name would make ffmpeg open other files.
 _INPUT = (
-    *("-nostdin", "-xerror", "-err_detect", "crccheck+explode"),
+    *("-xerror", "-err_detect", "crccheck+explode"),
     *("-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi,gif,apng"),
 )
 # Every frame once, as a PAM image in whichever of these formats loses least.
 _FRAMES = (
-    *("-fps_mode", "passthrough", "-autoscale", "0"),
+    *("-fps_mode", "passthrough", "-noautoscale"),
     *("-sws_flags", "accurate_rnd+full_chroma_int+bitexact"),
     *("-vf", "format=rgb24|rgba|rgb48be|rgba64be", "-f", "image2pipe", "-c:v", "pam"),
 )
@@ -49,25 +50,16 @@ def frame_rate(path: Path) -> Fraction:
 @contextmanager
 def _decoding(path: Path, output: tuple[str, ...]) -> Iterator[IO[bytes]]:
     """Give ffmpeg's output. Whatever it complains of is damage, even if it then carries on."""
-    import imageio_ffmpeg
-
-    source = ("-i", f"file:{path}", "-map", "0:V:0")
-    command = (imageio_ffmpeg.get_ffmpeg_exe(), *QUIET, *_INPUT, *source, *output, "pipe:1")
-    with (
-        tempfile.TemporaryFile() as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
-    ):
+    arguments = (*_INPUT, "-i", f"file:{path}", "-map", "0:V:0", *output, "pipe:1")
+    with tempfile.TemporaryFile() as log, start(arguments, log, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         try:
             yield process.stdout
-            status = process.wait()
+            if process.wait() or os.fstat(log.fileno()).st_size:
+                said = reason(process, log).rstrip(".")
+                raise UnreadableError(path, f"it is damaged, or no video: {said}")
         finally:
             process.kill()
-        log.seek(0)
-        complaint = log.readline().decode(errors="replace").strip()
-    if status or complaint:
-        reason = re.sub(r"^(\[.*?\] )+", "", complaint).rstrip(".") or f"exit code {status}"
-        raise UnreadableError(path, f"it is damaged, or no video (ffmpeg: {reason})")
 
 
 def _next_pam(stream: IO[bytes]) -> Picture | None:
