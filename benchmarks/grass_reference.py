@@ -17,7 +17,7 @@ import numpy as np
 
 from offline_render import Renderer, Scene
 from offline_render.gpu import Gpu
-from offline_render.passes.grass.crop import queue_segments
+from offline_render.passes.grass.drawing import Sight, cut_crops
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
@@ -39,6 +39,7 @@ COMPARED_WITHIN_M = 12
 LITTER_ALBEDO = (0.085, 0.066, 0.04)
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 SKY_SIZE = (256, 128)
+MOST_QUADS = 2**24
 
 
 def scene_of(seed, elevation, azimuth, size):
@@ -59,7 +60,7 @@ def export(scene):
     with Gpu(roots={"bench": Path(__file__).parent / "shaders"}) as gpu:
         world = World(gpu, scene)
         moment = Moment.of(scene, Fraction(0), world.land.ground.height_at)
-        queues = Queues(gpu, {})
+        queues = Queues(gpu, {f"casters {index} ": MOST_QUADS for index in range(2)})
         sky = world.expose(Fraction(0), queues).sky
         width, height = SKY_SIZE
         colors = gpu.buffer(12 * (width * height + 1))
@@ -72,11 +73,10 @@ def export(scene):
         world.meadow.detail = replace(world.meadow.detail, culling=False)
         growth = world.meadow.grow(queues, moment, [])
         canvas = Canvas(gpu, queues, next(moment.eye.views("draft", None)))
-        options = {"counting": False, "for_camera": False, "occluders": None}
-        options |= {"finest_px_per_m": math.inf, **growth.culling}
+        whole = Sight(canvas, viewer=(*moment.sun, 0), tally=growth.counts, culling=False)
         quads = []
-        for crop in growth.crops:
-            blocks = queue_segments(gpu, canvas, crop, growth.seen, options)
+        for cut in cut_crops(gpu, [whole], growth.crops, growth.seen)[0]:
+            blocks = {name: cut[name] for name in cut.keys() - canvas.arguments.keys()}
             count = int(gpu.read(blocks["harvest"]["state"], np.uint32, 4)[3])
             stride = gpu.stride("bench/grass_quads", "quads")
             result = gpu.buffer(count * stride)

@@ -1,6 +1,5 @@
 """The shipped compute rasteriser, with a resolve that shades as the fragment shader does."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from benchmarks.tessellation.field import EYE_HEIGHT_M, SAMPLES, Field, Result, median_times_ms
 from offline_render.gpu import Gpu, Indirect
-from offline_render.passes.grass.crop import draw_crops
+from offline_render.passes.grass.drawing import Sight, draw_crops
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
 
@@ -72,13 +71,8 @@ class Ours:
         queues = Queues(gpu, self._capacities)
         with gpu.timed("clear"):
             canvas = Canvas(gpu, queues, field.view)
-        culling: dict[str, object] = {
-            "culling": True,
-            "for_camera": True,
-            "finest_px_per_m": math.inf,
-        }
-        culling |= {"occluders": self._nothing_hidden, "counting": counting, "tally": self._tally}
-        draw_crops(gpu, canvas, [field.crop], field.blocks, culling, viewer=(0, 0, 0, 1))
+        sight = Sight(canvas, occluders=self._nothing_hidden, tally=self._tally, counting=counting)
+        draw_crops(gpu, [sight], [field.crop], field.blocks)
         gpu.run(
             "tessellation/resolve",
             field.view.image_size,

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -208,6 +208,10 @@ class Gpu:
     def stride(self, kernel: str, parameter: str) -> int:
         """The bytes of one element of a kernel's BUFFER parameter ("name" or "block.name")."""
         return self._kernel(kernel).stride(parameter)
+
+    def side_by_side(self) -> AbstractContextManager[None]:
+        """Let the enclosed commands run at once. None may depend on what another writes."""
+        return self._queue.current().recorder.overlapping()
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:

@@ -1,5 +1,8 @@
 """The command buffers of one submission, and every barrier that this program issues."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from offline_render.gpu.api import Handle, check, ffi, new, vk
 from offline_render.gpu.bindings import Bindings
 from offline_render.gpu.device import Device
@@ -18,6 +21,7 @@ class Recorder:
         self._device, self._bindings = device, bindings
         self.uniforms = Uniforms(memory, device.physical.limits.minUniformBufferOffsetAlignment)
         self.timeline = Timeline(device)
+        self._overlapping = False
         self._fence = ffi.new("VkFence*", device.create("Fence"))
         self._pool = device.create("CommandPool", queueFamilyIndex=device.compute.family)
         buffers = ffi.new("VkCommandBuffer[2]")
@@ -54,8 +58,19 @@ class Recorder:
 
     def next_command(self) -> Handle:
         """The command buffer, ready for one command that sees the results of all before it."""
-        self._barrier(self._stages, self._to_device)
+        if not self._overlapping:
+            self._barrier(self._stages, self._to_device)
         return self._commands
+
+    @contextmanager
+    def overlapping(self) -> Iterator[None]:
+        """The enclosed commands wait for all before them, but not for one another."""
+        self.next_command()
+        outer, self._overlapping = self._overlapping, True
+        try:
+            yield
+        finally:
+            self._overlapping = outer
 
     def transition(self, image_barrier: Handle) -> None:
         """Record a change of image layout."""

@@ -13,7 +13,13 @@ import numpy as np
 from offline_render.gpu import Buffer, Download, Gpu
 
 # By the first word of a queue's name.
-FIRST_CAPACITIES = {"shares": 2**19, "patches": 2**18, "cells": 2**15, "segments": 2**23}
+FIRST_CAPACITIES = {
+    "shares": 2**19,
+    "patches": 2**18,
+    "cells": 2**15,
+    "segments": 2**22,
+    "casters": 2**21,
+}
 
 _HEADROOM = 1.25
 _STATES_PER_PAGE = 64

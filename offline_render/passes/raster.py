@@ -1,7 +1,7 @@
 """The compute rasteriser: a visibility buffer, and kernels that draw into it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,24 +20,17 @@ _QUEUE_THREADS = {"gpu": 2**21, "cpu": 2**14}  # they stride through a queue, ho
 class Canvas:
     """The cleared visibility buffer of a view. It replaces the last canvas of the same name."""
 
-    def __init__(self, gpu: Gpu, queues: Queues, view: View, name: str = "view") -> None:
-        self._gpu, self.queues, self.view = gpu, queues, view
+    def __init__(self, gpu: Gpu, queues: Queues, view: View, name: str = "") -> None:
+        self._gpu, self.queues, self.view, self.name = gpu, queues, view, name
         self.queue_threads = _QUEUE_THREADS[gpu.info.kind]
         nbytes = view.tile_size[0] * view.tile_size[1] * view.samples * _KEY_BYTES
-        self.keys = gpu.scratch_buffer(f"{name} keys", nbytes)
+        self.keys = gpu.scratch_buffer(f"keys {name}", nbytes)
         gpu.fill(self.keys, 0, nbytes)
         self.arguments: Block = {"view": {**vars(view), "keys": self.keys}, "SAMPLES": view.samples}
 
-    @contextmanager
-    def drawing(self) -> Iterator[Queue]:
-        """The `large` block for kernels that call `draw_quad`; at the end, its items are filled."""
-        large = self.queues.open("shares", self._gpu.stride("raster/large", "large.items"))
-        yield large
-        self._gpu.run("raster/large", self.queue_threads, large=large, **self.arguments)
-
     def draw(self, kernel: str, grid: int | Indirect, /, **arguments: Any) -> None:
         """Draw with one such kernel."""
-        with self.drawing() as large:
+        with drawing(self._gpu, [self]) as (large,):
             self._gpu.run(kernel, grid, large=large, **self.arguments, **arguments)
 
     def occluders(self) -> Buffer:
@@ -48,3 +41,14 @@ class Canvas:
         gpu.fill(occluders, 0xFFFFFFFF, nbytes)
         gpu.run("raster/occluders", size, occluders=occluders, **self.arguments)
         return occluders
+
+
+@contextmanager
+def drawing(gpu: Gpu, canvases: Sequence[Canvas]) -> Iterator[list[Queue]]:
+    """Each one's `large` block, for kernels that call `draw_quad`; at the end they are filled."""
+    stride = gpu.stride("raster/large", "large.items")
+    larges = [canvas.queues.open(f"shares {canvas.name}".strip(), stride) for canvas in canvases]
+    yield larges
+    with gpu.side_by_side():
+        for canvas, large in zip(canvases, larges, strict=True):
+            gpu.run("raster/large", canvas.queue_threads, large=large, **canvas.arguments)

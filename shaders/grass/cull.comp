@@ -12,17 +12,35 @@ UNIFORMS(Parameters) {
     uint capacity;
     QueueStates state;
     PlantedCells planted;
-    uint culling;
-    uint for_camera;        // else for a shadow map
-    float finest_px_per_m;  // that this view can show
-    Floats occluders;
-    uint counting;
-    Uints tally;  // of the blades drawn, and their triangles
 };
 
+UNIFORMS(Sight) {
+    vec4 viewer;  // the camera, or with w = 0 the sun
+    Floats occluders;
+    Uints tally;  // of the blades drawn, and their triangles
+    uint counting;
+    uint culling;
+    float finest_px_per_m;   // that this view can show
+    vec3 shadow_per_height;
+    float mapped_range_m;    // shadows that fall nearer the camera are in a finer map
+} sight;
+
+bool for_camera() {
+    return sight.viewer.w != 0.0;
+}
+
+bool shadow_is_mapped(vec3 centre, vec3 half_size) {
+    vec3 shadow = centre + 2.0 * half_size.z * sight.shadow_per_height;
+    return max(length(centre), length(shadow)) + length(half_size) < sight.mapped_range_m;
+}
+
 bool box_is_culled(vec3 centre, vec3 half_size) {
-    return culling != 0u && (box_misses_tile(centre, half_size)
-                             || for_camera != 0u && box_is_hidden(occluders, centre, half_size));
+    if (shadow_is_mapped(centre, half_size)) {
+        return true;
+    }
+    return sight.culling != 0u
+        && (box_misses_tile(centre, half_size)
+            || for_camera() && box_is_hidden(sight.occluders, centre, half_size));
 }
 
 bool blade_is_culled(Stand stand, Blade blade) {
@@ -43,8 +61,8 @@ void count_blade(Blade blade, uint quads) {
     bool here = all(lessThan(uvec2(ivec2(pixel) - view.tile_origin), uvec2(view.tile_size)));
     uvec2 counts = subgroupAdd(here ? uvec2(1u, 2u * quads) : uvec2(0u));
     if (subgroupElect()) {
-        atomicAdd(tally.at[0], counts.x);
-        atomicAdd(tally.at[1], counts.y);
+        atomicAdd(sight.tally.at[0], counts.x);
+        atomicAdd(sight.tally.at[1], counts.y);
     }
 }
 
@@ -60,16 +78,16 @@ void main() {
     Stand stand = harvested_stand();
     uint index = slot * BLADES_PER_CELL + gl_LocalInvocationIndex;
     Blade blade = unpack_blade(harvest.crop.blades.at[index], stand.reach_m);
-    blade.buried = for_camera != 0u ? blade.buried : 0.0;
+    blade.buried = for_camera() ? blade.buried : 0.0;
     float px_per_m = blade_px_per_m(blade, eye.focal_px);
-    if (blade.widening == 0.0 || HEAD == NO_HEAD && blade.buried > 0.99
-        || blade_is_culled(stand, blade)
-        || HEAD == NO_HEAD && for_camera != 0u && is_edge_on(piece_of(stand, blade, 0u, 0.0), px_per_m)) {
+    bool seen_leaf = HEAD == NO_HEAD && for_camera();
+    if (blade.widening == 0.0 || seen_leaf && blade.buried > 0.99 || blade_is_culled(stand, blade)
+        || seen_leaf && is_edge_on(piece_of(stand, blade, 0u, 0.0), px_per_m)) {
         return;
     }
 
     uint pieces = piece_count(stand, px_per_m);
-    float shown_px_per_m = min(px_per_m, finest_px_per_m);
+    float shown_px_per_m = min(px_per_m, sight.finest_px_per_m);
     uint coarse = min(pieces, first_fine_piece(HEAD));
     Cut fine = cut_of(stand, blade, first_fine_piece(HEAD), shown_px_per_m);
     uint quads = (pieces - coarse) * fine.segments;
@@ -85,7 +103,7 @@ void main() {
             harvest.segments.at[item++] = pack_segment(Segment(number, cut, i));
         }
     }
-    if (counting != 0u) {
+    if (sight.counting != 0u) {
         count_blade(blade, quads);
     }
 }

@@ -9,8 +9,11 @@
 #include "grass/thinning.glsl"
 #include "lib/wind.glsl"
 #include "shade/lamps.glsl"
+#include "shade/sun_visibility.glsl"
 
 const vec3 LITTER_ALBEDO = vec3(0.085, 0.066, 0.04);
+const float FALLEN_SHARE = 0.3;   // of the litter, which still has the colour of the leaves above
+const float LITTERED_AREA = 0.8;  // of leaves, under which litter hides the ground's own material
 
 // Fitted so that the material has the mean colour of the blades that it stands for.
 const float EMERGING = 0.35;        // the share of the stems' area that stands above the leaves
@@ -41,6 +44,12 @@ struct Sighting {
     float sun_height;
     float open_sky;
 };
+
+Sighting sighting_of(vec3 position, vec3 normal, vec3 sunlight, float open_sky) {
+    vec3 to_eye = -normalize(position);
+    return Sighting(to_eye, canopy_extinction(dot(normal, to_eye)), sunlight, dot(normal, sky.sun),
+                    open_sky);
+}
 
 // The mean light on what a ray meets between `above` and `above + area` of a canopy of `total`.
 Lighting mean_lighting(Sighting sight, Leaf mean, float above, float area, float total) {
@@ -94,14 +103,34 @@ float grassy_share(float soil, float distance) {
     return share;
 }
 
+// The commonest ground in a meadow, and far cheaper than the rest: all litter, under blades that
+// are all drawn. Gives false for any other.
+bool shade_litter(vec3 position, out vec3 radiance) {
+    if (grassy_share(0.0, length(position)) < 1.0) {
+        return false;
+    }
+    Lie lie = lie_at(position.xy, 0.0, false);
+    vec3 normal = slope_normal(lie.slope);
+    Site site = site_at(position.xy, altitude_of(position), lie.slope, length(position) / eye.focal_px);
+    Storey all = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
+    for (uint i = 0u; i < grass.count; i++) {
+        add_stand(all, grass.stands[i], site, length(position), 0.0);
+    }
+    if (all.area < LITTERED_AREA || all.undrawn > 0.0) {
+        return false;
+    }
+    Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), lie.traits.w);
+    radiance = shade_under_blades(position, normal, sight, all.leaf, all.area, vec3(0.0));
+    return true;
+}
+
 // The terrain's radiance with whatever grass grows there; `bare` is its radiance without.
 // `open_sky` is the share of the sky's light that the land around lets in.
 vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, float footprint_m,
                       vec3 bare) {
     vec3 normal = slope_normal(slope);
-    vec3 to_eye = -normalize(position);
-    float sine = saturate(dot(normal, to_eye));
-    Sighting sight = Sighting(to_eye, canopy_extinction(sine), sunlight, dot(normal, sky.sun), open_sky);
+    Sighting sight = sighting_of(position, normal, sunlight, open_sky);
+    float sine = saturate(dot(normal, sight.to_eye));
     Site site = site_at(position.xy, altitude_of(position), slope, footprint_m);
     Storey leaves = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
     Storey stems = leaves;
@@ -129,8 +158,8 @@ vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, 
         Lighting light = mean_lighting(sight, mean, 0.0, emerging, area);
         light.glow += lamplight;
         // Stems stand nearly upright, so they face the eye only in part.
-        vec3 facing = normalize(to_eye * vec3(1.0, 1.0, 0.4));
-        Response response = response_of(facing, to_eye, leaf_roughness(0.0), 1.0);
+        vec3 facing = normalize(sight.to_eye * vec3(1.0, 1.0, 0.4));
+        Response response = response_of(facing, sight.to_eye, leaf_roughness(0.0), 1.0);
         radiance = mix(leaf_radiance(stems.leaf, response, light), radiance,
                        exp(-EMERGING * stems.undrawn * sight.extinction));
     }

@@ -25,7 +25,11 @@ void main() {
     }
     for (uint waiting = samples_of_kind(pixel, KIND_TERRAIN); waiting != 0u;) {
         Surface surface = take_surface(pixel, SAME_GROUND, waiting);
-        vec3 radiance = shade_terrain(surface.index, surface.position);
+        vec3 radiance;
+        bool plain = length(surface.position) < WOODS_GONE_M && ground.inspection.patch_cells == 0.0;
+        if (!plain || !shade_litter(surface.position, radiance)) {
+            radiance = shade_terrain(surface.index, surface.position);
+        }
         total += surface.samples * seen_through(medium(line, length(surface.position)), radiance);
     }
     add_to_film(pixel, total, film.is_blank != 0u);

@@ -1,14 +1,14 @@
 """Grass: blades grown afresh for every frame, and their shadows."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from offline_render.gpu import Buffer, Download, Gpu
 from offline_render.passes.blocks import Block
-from offline_render.passes.grass.crop import Crop, Season, draw_crops, grow, regrow
-from offline_render.passes.grass.shadow import Cascade, fit_cascades
+from offline_render.passes.grass.crop import Crop, Season, grow, regrow
+from offline_render.passes.grass.drawing import Sight, draw_crops
+from offline_render.passes.grass.shadow import Cascade, fit_cascades, shadow_per_height
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import DETAILS
 from offline_render.passes.grass.trails import trails_of
@@ -28,7 +28,7 @@ class Growth:
     gpu: Gpu
     crops: list[Crop]
     seen: Block
-    culling: Block
+    culling: bool
     shading: Block
     counts: Buffer
     colliders: tuple[Collider, ...]
@@ -49,9 +49,14 @@ class Growth:
         """Rasterise it for the camera, less what the canvas already hides."""
         if not self.crops:
             return
-        culling = {**self.culling, "counting": canvas.view.index == 0, "for_camera": True}
-        culling |= {"occluders": canvas.occluders(), "finest_px_per_m": math.inf}
-        draw_crops(self.gpu, canvas, self.crops, self.seen, culling, viewer=(0, 0, 0, 1))
+        sight = Sight(
+            canvas,
+            occluders=canvas.occluders(),
+            tally=self.counts,
+            counting=canvas.view.index == 0,
+            culling=self.culling,
+        )
+        draw_crops(self.gpu, [sight], self.crops, self.seen)
 
 
 class Meadow:
@@ -82,7 +87,6 @@ class Meadow:
         stands = [stand.at(moment, detail) for stand in self.stands]
         grass = {"stands": stands, "count": len(stands), **vars(detail)}
         seen = {"eye": moment.eye.block, "grass": grass}
-        culling = {"culling": detail.culling, "tally": self._counts}
         crops: list[Crop] = []
         with gpu.timed("grass"):
             gpu.fill(self._counts, 0)
@@ -98,14 +102,35 @@ class Meadow:
                 first_number = crops[-1].end_number if crops else 0
                 crops.append(grow(gpu, queues, season, index, stand, first_number))
 
-        maps = []
-        casting = {**culling, "counting": False, "for_camera": False, "occluders": None}
         with gpu.timed("shadows"):
-            for index, cascade in enumerate(cascades):
-                canvas = Canvas(gpu, queues, cascade.view, f"cascade {index}")
-                casting["finest_px_per_m"] = cascade.px_per_m
-                draw_crops(gpu, canvas, crops, seen, casting, viewer=(*moment.sun, 0))
-                maps.append({**canvas.arguments["view"], **vars(cascade)})
+            maps = self._cast(queues, moment, cascades, crops, seen)
         growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
         shading = {"grass": grass, "growth": growth}
-        return Growth(gpu, crops, seen, culling, shading, self._counts, self._scene.colliders)
+        colliders = self._scene.colliders
+        return Growth(gpu, crops, seen, detail.culling, shading, self._counts, colliders)
+
+    def _cast(
+        self,
+        queues: Queues,
+        moment: Moment,
+        cascades: list[Cascade],
+        crops: list[Crop],
+        seen: Block,
+    ) -> list[Block]:
+        sights = [
+            Sight(
+                Canvas(self._gpu, queues, cascade.view, f"cascade {index}"),
+                viewer=(*moment.sun, 0),
+                tally=self._counts,
+                culling=self.detail.culling,
+                finest_px_per_m=cascade.px_per_m,
+                shadow_per_height=shadow_per_height(moment.sun),
+                mapped_range_m=cascades[index - 1].sole_range_m if index else 0,
+            )
+            for index, cascade in enumerate(cascades)
+        ]
+        draw_crops(self._gpu, sights, crops, seen)
+        return [
+            {**sight.canvas.arguments["view"], **vars(cascade)}
+            for sight, cascade in zip(sights, cascades, strict=True)
+        ]

@@ -1,4 +1,4 @@
-"""A crop is one stand's blades in one frame: choosing its cells, growing it and drawing it."""
+"""A crop is one stand's blades in one frame: choosing its cells and growing it."""
 
 from dataclasses import dataclass, replace
 
@@ -7,14 +7,14 @@ import numpy as np
 from offline_render.errors import RenderError
 from offline_render.gpu import Buffer, Gpu, Indirect
 from offline_render.passes.blocks import Block
+from offline_render.passes.grass.shadow import shadow_per_height
 from offline_render.passes.grass.stands import Stand
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queue, Queues
-from offline_render.passes.raster import PRIMITIVES_PER_KIND, Canvas
+from offline_render.passes.raster import PRIMITIVES_PER_KIND
 from offline_render.passes.selection import select, windows_over
 
-_LONGEST_SHADOW = 16.0  # times a blade's length; further on, others have hidden the sun anyway
 _CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
 
 
@@ -46,40 +46,6 @@ class Crop:
     def end_number(self) -> int:
         """The primitive number after its last."""
         return self.first_number + (self.cells.capacity * BLADES_PER_CELL << self.piece_bits)
-
-
-def draw_crops(
-    gpu: Gpu,
-    canvas: Canvas,
-    crops: list[Crop],
-    seen: Block,
-    culling: Block,
-    viewer: tuple[float, ...],
-) -> None:
-    """Rasterise them. `seen` holds the eye and grass blocks, and `culling` grass/cull's options."""
-    with canvas.drawing() as large:
-        for crop in crops:
-            queued = queue_segments(gpu, canvas, crop, seen, culling)
-            arguments = {**queued, **canvas.arguments}
-            gpu.run("grass/draw", canvas.queue_threads, viewer=viewer, large=large, **arguments)
-
-
-def queue_segments(gpu: Gpu, canvas: Canvas, crop: Crop, seen: Block, culling: Block) -> Block:
-    """Cut the blades that a canvas may show into segments; gives the blocks that describe them."""
-    queue = canvas.queues.open("segments", gpu.stride("grass/draw", "harvest.segments"))
-    harvest = {"stand_index": crop.index, "crop": crop, "segments": queue.items, **vars(queue)}
-    blocks = {"HEAD": crop.head, "harvest": harvest, **seen}
-    gpu.run(
-        "grass/cull",
-        Indirect(crop.cells.state),
-        capacity=crop.cells.capacity,
-        state=crop.cells.state,
-        planted=crop.planted,
-        **culling,
-        **blocks,
-        **canvas.arguments,
-    )
-    return blocks
 
 
 def grow(
@@ -122,9 +88,10 @@ def _records(gpu: Gpu, cells: Queue, name: str) -> tuple[Buffer, Buffer]:
 def _select_cells(
     gpu: Gpu, queues: Queues, season: Season, index: int, stand: Stand
 ) -> tuple[Queue, Block]:
-    eye, sun = season.moment.eye, season.moment.sun
+    eye = season.moment.eye
     block = season.blocks["grass"]["stands"][index]
-    shadow_m = stand.reach_m / max(sun[2], 1 / _LONGEST_SHADOW) if season.shadow_range_m else 0
+    sweep = shadow_per_height(season.moment.sun) * (stand.reach_m if season.shadow_range_m else 0)
+    shadow_m = float(np.linalg.norm(sweep))
     ranges = level_ranges(block["thinning"])
     sides = block["thinning"]["cell_m"] * 2.0 ** np.arange(len(ranges))[:, None]
     margin_m = stand.reach_m + shadow_m + _CLUMP_PULL_M
@@ -142,7 +109,7 @@ def _select_cells(
         queues,
         f"cells {index}",
         "grass/select",
-        shadow_sweep=-sun * shadow_m,
+        shadow_sweep=sweep,
         shadow_range_m=season.shadow_range_m + shadow_m,
         culling=season.culling,
         **placed,

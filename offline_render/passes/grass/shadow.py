@@ -19,6 +19,8 @@ _MOST_TEXELS = 2**23
 _SURVEY_REACH = 24
 _LOWEST_SUN = -0.02
 _CASTER_RANGE_M = 300.0
+_LONGEST_SHADOW = 16.0  # times a blade's height; further on, others have hidden the sun anyway
+_SOLE_SHARE = 0.8  # of its range, within which a cascade does not blend; see grass/shadow.glsl
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,16 @@ class Cascade:
     range_m: float
     px_per_m: float  # the detail that blades are drawn with
     bias: float  # in units of depth
+
+    @property
+    def sole_range_m(self) -> float:
+        """No coarser cascade is looked at within this."""
+        return _SOLE_SHARE * self.range_m
+
+
+def shadow_per_height(sun: Vector) -> Vector:
+    """From a point one metre above level ground to its shadow."""
+    return np.asarray(-sun / max(sun[2], 1 / _LONGEST_SHADOW))
 
 
 def fit_cascades(
