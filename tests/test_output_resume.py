@@ -127,6 +127,13 @@ def test_the_segments_of_a_longer_render_are_not_lost_either(folder):
     assert files_in(folder) == ["a.mp4", "a.mp4.segments/notes.txt"]
 
 
+def test_a_finished_video_does_not_sweep_away_the_segments_of_its_successor():
+    paint(Job(SCENE, "a.mp4", frames=[1]))
+    paint(Job(scene_of((64, 16)), "a.mp4", frames=[1], shard=Shard(1, 2)))
+    with pytest.raises(InputError, match="part of a larger render"):
+        Job(SCENE, "a.mp4", frames=[1])
+
+
 def test_a_failed_video_resumes_at_its_last_whole_segment(folder):
     def fail_once_a_segment_is_written(event):
         if getattr(event, "frames", None) == "47-48":

@@ -27,6 +27,13 @@ class _Run:
     cleanup: ExitStack = field(default_factory=ExitStack)
     ffmpeg: Ffmpeg | None = None
 
+    def start(self, arguments: Sequence[str], making: Path) -> None:
+        """Closing `cleanup` then waits for ffmpeg, and publishes the segment."""
+        path, frame_count = self.segment.path, len(self.segment.frames)
+        partial = self.cleanup.enter_context(sealing(path))
+        command = [*arguments, *muxing(path.suffix[1:], self.segment.stamp, frame_count, partial)]
+        self.ffmpeg = self.cleanup.enter_context(running_ffmpeg(command, making=making))
+
 
 @contextmanager
 def encoding_segments(
@@ -49,21 +56,21 @@ def encoding_segments(
 
     def encode(item: tuple[_Run, int, bytes | memoryview]) -> Written | None:
         run, number, data = item
-        segment = run.segment
-        if run.ffmpeg is None:
-            live[run.lane] = run
-            partial = run.cleanup.enter_context(sealing(segment.path))
-            muxer = muxing(segment.path.suffix[1:], segment.stamp, len(segment.frames), partial)
-            command = [*arguments, *muxer]
-            run.ffmpeg = run.cleanup.enter_context(running_ffmpeg(command, making=making))
-        if stopping.is_set():
-            return None
-        run.ffmpeg.feed(data)
-        if number != segment.frames[-1]:
-            return None
-        run.cleanup.close()
+        try:
+            if run.ffmpeg is None and not stopping.is_set():
+                live[run.lane] = run
+                run.start(arguments, making)
+            if run.ffmpeg is None or stopping.is_set():
+                return None
+            run.ffmpeg.feed(data)
+            if number != run.segment.frames[-1]:
+                return None
+            run.cleanup.close()
+        except BaseException:
+            stopping.set()  # or the segment might be published without this frame
+            raise
         del live[run.lane]
-        return Written(str(segment.path), segment.stamp.frames)
+        return Written(str(run.segment.path), run.segment.stamp.frames)
 
     def kill_all() -> None:
         stopping.set()

@@ -1,6 +1,6 @@
 """Runs ffmpeg, and turns its failures into errors with its reason."""
 
-import os
+import re
 import shutil
 import signal
 import subprocess
@@ -18,6 +18,8 @@ QUIET = ("-hide_banner", "-nostats", "-nostdin", "-loglevel", "error")
 REASON_LINES = 6  # the cause comes first; what follows is each stage giving up in turn
 PIPE_BYTES = 1 << 20  # the most that Linux grants by default
 REMEDY = "Reinstall imageio-ffmpeg, or set IMAGEIO_FFMPEG_EXE to an ffmpeg of version 7 or later."
+
+_SPEAKER = re.compile(r"\[[^][]* @ 0x[\da-f]+\] ")  # as in "[libx264 @ 0x55d0] "
 
 
 class Ffmpeg:
@@ -43,8 +45,7 @@ class Ffmpeg:
     def finish(self) -> None:
         """End its input, and wait for it to succeed."""
         self._pipe.close()
-        # After some failures to write, ffmpeg 7 logs an error and still exits with 0.
-        if self._process.wait() != 0 or os.fstat(self._log.fileno()).st_size:
+        if self._process.wait() != 0:
             raise self._failure()
 
     def _failure(self) -> OutputError:
@@ -91,7 +92,7 @@ def reason(process: subprocess.Popen[bytes], log: IO[bytes]) -> str:
     else:
         ending = "stopped early"
     log.seek(0)
-    said = log.read().decode(errors="replace").splitlines()[:REASON_LINES]
+    said = _SPEAKER.sub("", log.read().decode(errors="replace")).splitlines()[:REASON_LINES]
     return "\n  ".join([f"ffmpeg {ending}.", *said])
 
 

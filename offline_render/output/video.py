@@ -48,13 +48,13 @@ class Video:
 
     def missing(self, frames: Sequence[int], guard: Guard) -> list[int]:
         """None if the video is up to date, or else the frames of each segment that is not."""
-        if guard.survey([(self.path, self.stamp)], video_decodes):
-            return []
+        is_current = guard.survey([(self.path, self.stamp)], video_decodes)
         self._protect_other_renders(guard)
+        if is_current:
+            return []
         segments = self._folder.segments(self.stamp, frames)
         check_writable(segment.path for segment in segments)
-        own = replace(guard, overwrite=True)  # the folder is ours, and was just looked through
-        kept = own.survey(((segment.path, segment.stamp) for segment in segments), video_decodes)
+        kept = guard.survey(((segment.path, segment.stamp) for segment in segments), video_decodes)
         missing = [number for each in segments if each.path not in kept for number in each.frames]
         if missing:
             source = raw_frames(self.encoding.pixels, self.stamp)
