@@ -140,7 +140,7 @@ def test_videos_are_compared_frame_by_frame_and_by_rate(diff):
     assert diff(clip, save_video(Path("e.mkv"), frames))["failed"] == ["e.mkv, frame 2"]
 
 
-def test_a_rendered_png_is_checked_by_its_seal_and_names_its_device(diff):
+def test_a_rendered_png_is_checked_by_its_checksums_and_names_its_device(diff):
     def write(name, pixels, device):
         rows = np.pad(pixels.reshape(len(pixels), -1), [(0, 0), (1, 0)])
         write_png(Path(name), rows, Stamp(bits=8, device=device))

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from offline_render.output.picture import Picture, UnreadableError
 from offline_render.output.png import MAGIC as PNG_MAGIC
-from offline_render.output.stamp import is_intact
+from offline_render.output.png import STAMP_KEYWORD
 
 _JPEG_MAGIC = b"\xff\xd8\xff"
 _EXR_MAGIC = b"v/1\x01"
@@ -28,6 +28,7 @@ _CHUNK_END = struct.Struct(">I")  # the checksum of the type and the data
 _HEADER = struct.Struct(">IIBB2xB")  # width, height, depth, colour type, interlacing
 _SAMPLES_BY_COLOR_TYPE = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 _INFLATE_STEP_BYTES = 1 << 16
+_OUR_STAMP = STAMP_KEYWORD + b"offline-render scene="
 
 _REDIRECTING = threading.Lock()  # warning filters and sys.stdout belong to the whole process
 
@@ -65,14 +66,15 @@ def check_png(data: bytes, path: Path) -> int:
     """
     inflater, inflated = isal_zlib.decompressobj(), 0
     try:
-        chunks = _chunks(data, path)
-        width, height, depth, color_type, interlaced = _HEADER.unpack(next(chunks)[1])
+        chunks = list(_chunks(data, path))
+        width, height, depth, color_type, interlaced = _HEADER.unpack(chunks[0][1])
         row_bytes = 1 + (width * _SAMPLES_BY_COLOR_TYPE[color_type] * depth + 7) // 8
-        if is_intact(path):  # as our own encoder sealed it
+        if any(kind == b"acTL" for kind, _ in chunks):
+            raise UnreadableError(path, "it is animated. Name it .apng to read it as a video")
+        # Sound checksums mean that a file is as its encoder left it. Only ours is trusted.
+        if any(kind == b"tEXt" and bytes(text).startswith(_OUR_STAMP) for kind, text in chunks):
             return int(depth)
         for kind, content in chunks:
-            if kind == b"acTL":
-                raise UnreadableError(path, "it is animated. Name it .apng to read it as a video")
             for start in range(0, len(content) if kind == b"IDAT" else 0, _INFLATE_STEP_BYTES):
                 inflated += len(inflater.decompress(content[start : start + _INFLATE_STEP_BYTES]))
     except (struct.error, KeyError, isal_zlib.error):  # type: ignore[misc]
