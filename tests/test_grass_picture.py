@@ -61,7 +61,7 @@ def test_mean_colour_holds_across_the_hand_over(render, height, elevation, azimu
     """At this size blades thin from 1 m on, and the ground's material has taken over at 24 m."""
     view = {"camera": {"position": [0, 0, height], "look_at": [0, 12, 0], "fov": 48}}
     view |= {"sun": {"elevation": elevation, "azimuth": azimuth}, "output": {"size": [128, 96]}}
-    scene = lawn(MEADOW | {"region": [-28, -6, 28, 40]}, seed=23, **view)
+    scene = lawn(MEADOW | {"region": [-30, -2, 30, 54]}, seed=23, **view)
     # A blade that is cut as one chord lies lower and darker than its curve, so these are cut fine.
     thinned, whole = render(scene), render(scene, replace(STANDARD.unthinned(), tolerance_px=0.03))
     assert thinned.stats.blades < 0.05 * whole.stats.blades

@@ -10,7 +10,9 @@ from offline_render.passes.blocks import Block
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.view import View
 
-PRIMITIVES_PER_KIND = 2**30  # see shaders/raster/keys.glsl
+# See shaders/raster/keys.glsl.
+PRIMITIVES_PER_KIND = 2**29
+BLADE_PRIMITIVES = 2**31
 
 _KEY_BYTES = 8
 _OCCLUDER_PX = 8  # see shaders/raster/occlusion.glsl

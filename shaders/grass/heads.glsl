@@ -88,7 +88,7 @@ Ribbon petal(Curve axis, Blade blade, uint index, vec3 random, float size_m) {
 
 Ribbon core(Stand stand, Blade blade, Curve axis, float detail) {
     if (stand.head == FLOWER) {
-        float size_m = stand.head_length_m * sqrt(blade.widening) * mix(0.55, 0.34, detail);
+        float size_m = stand.head_length_m * sqrt(blade.widening) * mix(0.5, 0.34, detail);
         vec3 span = normalize(axis.control) * size_m * 0.8;
         return Ribbon(straight(axis.root - mix(0.35, 0.05, detail) * span, span), size_m, SPINDLE, DISC, vec3(0.0), 0.0);
     }

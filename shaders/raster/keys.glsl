@@ -5,11 +5,12 @@
 
 BUFFER_ALIGNED(Keys, uint64_t, 8);
 
-// A primitive's number is its kind, above its index in that kind's ordered list.
-const uint KIND_SHIFT = 30;
+// A primitive's number is its kind, above its index in that kind's ordered list. Blades are the
+// last kind, and the most numerous, so their indices run on through the whole upper half.
+const uint KIND_SHIFT = 29;
 const uint KIND_NONE = 0;
 const uint KIND_TERRAIN = 1;
-const uint KIND_BLADE = 2;
+const uint KIND_BLADE = 4;
 
 uint primitive_number(uint kind, uint index) {
     return kind << KIND_SHIFT | index;
@@ -28,11 +29,11 @@ uint key_primitive(uint64_t key) {
 }
 
 uint key_kind(uint64_t key) {
-    return key_primitive(key) >> KIND_SHIFT;
+    return min(key_primitive(key) >> KIND_SHIFT, KIND_BLADE);
 }
 
 uint key_index(uint64_t key) {
-    return key_primitive(key) & ((1u << KIND_SHIFT) - 1u);
+    return key_primitive(key) - (key_kind(key) << KIND_SHIFT);
 }
 
 #endif

@@ -12,7 +12,7 @@ from offline_render.passes.grass.stands import Stand
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queue, Queues
-from offline_render.passes.raster import PRIMITIVES_PER_KIND
+from offline_render.passes.raster import BLADE_PRIMITIVES
 from offline_render.passes.selection import select, windows_over
 
 _CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
@@ -61,7 +61,7 @@ def grow(
     crop = Crop(
         *records, first_number, stand.piece_bits, index, stand.head, cells, planted, planting
     )
-    if crop.end_number > PRIMITIVES_PER_KIND:
+    if crop.end_number > BLADE_PRIMITIVES:
         raise RenderError("The frame has too many blades. Lower grass.density, or the quality.")
     gpu.run("grass/measure", cells.capacity, planted=planted, **listed, **placed)
     gpu.run("grass/grow", Indirect(cells.state), crop=crop, **planting)
