@@ -64,7 +64,8 @@ class World:
         shadows, media = self.weather(first.moment)
 
         views = len(parts) if self._blur else VIEWS[scene.output.quality]
-        self.film.load(UNCHANGED if self._shown else look_at(scene, time, views), media["sky"])
+        self.film.load(UNCHANGED if self._shown else look_at(scene, time, views))
+        self.film.meter(media["sky"])
         tally = self._shoot(first, queues, shadows, media, aovs).tally
         for take in others:
             # Fog is too smooth to show a blur, so all takes share the first one's.

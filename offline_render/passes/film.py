@@ -20,9 +20,12 @@ class Film:
         self._look: Block = {}
         self._developed: dict[int, Buffer] = {}
 
-    def load(self, look: Block, sky: Block) -> None:
-        """Start a frame that is exposed for this sky, and will be developed with this look."""
+    def load(self, look: Block) -> None:
+        """Start a frame that will be developed with this look."""
         self._look, self._developed = look, {}
+
+    def meter(self, sky: Block) -> None:
+        """Note the exposure that the frame has under this sky."""
         self._gpu.run("film/meter", 1, sky=sky, result=self._nits_per_unit)
 
     def radiance(self) -> Image:

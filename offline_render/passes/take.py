@@ -24,6 +24,7 @@ class Later:
         """Record the blades' new poses, and give the block of shaders/aov/motion.glsl."""
         return {
             "pixel_from_ray": self.eye.pixel_from_ray,
+            "present_pixel_from_ray": self.moment.eye.pixel_from_ray,
             "camera": self.eye.position - self.moment.eye.position,
             "crops": grass.moved(self.moment, self.name),
         }

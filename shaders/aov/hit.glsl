@@ -11,7 +11,6 @@
 struct Hit {
     uint kind;
     uint index;
-    vec2 pixel;
     float nearness;  // 1 over metres along the optical axis; 0 for the sky
     vec3 position;   // for the sky, a direction
 };
@@ -21,7 +20,7 @@ Hit hit_at(ivec2 pixel, uint sample_index) {
     vec2 place = pixel + sample_offset(sample_index);
     float depth = key_depth(key);
     float near_m = view.clip_from_world[3].z;
-    return Hit(key_kind(key), key_index(key), place, depth / near_m,
+    return Hit(key_kind(key), key_index(key), depth / near_m,
                unproject(place, depth > 0.0 ? depth : near_m));
 }
 

@@ -6,8 +6,9 @@
 
 UNIFORMS(Later) {
     mat3 pixel_from_ray;
-    vec3 camera;             // from where it is now
-    Crop crops[MAX_STANDS];  // the same blades, from the present camera
+    mat3 present_pixel_from_ray;  // without the view's own shift
+    vec3 camera;                  // from where it is now
+    Crop crops[MAX_STANDS];       // the same blades, from the present camera
 } later;
 
 vec3 blade_travel_m(uint number, vec3 position) {
@@ -33,8 +34,9 @@ vec2 motion_px(Hit hit) {
         ray += travel_m(hit) - later.camera;
         ray.z += curvature_drop(hit.position.xy) - curvature_drop(ray.xy);
     }
-    vec3 projected = later.pixel_from_ray * ray;
-    return projected.z > 0.0 ? projected.xy / projected.z - hit.pixel : vec2(0.0);
+    vec3 before = later.present_pixel_from_ray * hit.position;
+    vec3 after = later.pixel_from_ray * ray;
+    return after.z > 0.0 ? after.xy / after.z - before.xy / before.z : vec2(0.0);
 }
 
 #endif

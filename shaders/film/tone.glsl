@@ -29,7 +29,7 @@ vec3 agx_like(vec3 radiance) {
 // Stephen Hill's fit to the ACES 1 rendering and sRGB output transforms, as published in
 // BakingLab. The gain puts middle grey where the other curve has it.
 vec3 aces_like(vec3 radiance) {
-    const float GAIN = 1.64;
+    const float GAIN = 1.58;
     const mat3 TO_RENDERING = mat3(0.59719, 0.07600, 0.02840,
                                    0.35458, 0.90834, 0.13383,
                                    0.04823, 0.01566, 0.83777);
