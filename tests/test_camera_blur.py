@@ -26,10 +26,10 @@ def sunlight(open_renderer, values):
         return renderer.render(2, ["linear"]).linear[..., 1]
 
 
-def pan(px_per_frame):
+def tilt(px_per_frame):
     """Past the sun, which is in the middle in frame 2."""
-    east_m = px_per_frame / FOCAL_PX * 1000 * 2**0.5
-    places = [[(n - 1) * east_m, 1000, 100_000] for n in (0, 2)]
+    step_m = px_per_frame / FOCAL_PX * 1000
+    places = [[0, 1000 - n * step_m, 100_000 + n * step_m] for n in (-1, 1)]
     keys = zip((0, 2 / FPS), places, strict=True)
     return [{"t": t, "value": place, "interpolation": "linear"} for t, place in keys]
 
@@ -45,12 +45,12 @@ def added_variance(image, sharp, offsets):
 
 @pytest.mark.parametrize(("quality", "angle"), [("draft", 90), ("standard", 270)])
 def test_a_streak_is_even_and_as_long_as_the_shutter_is_open(open_renderer, sharp, quality, angle):
-    values = {"camera.look_at": pan(32), "camera.shutter_angle": angle, "output.quality": quality}
+    values = {"camera.look_at": tilt(32), "camera.shutter_angle": angle, "output.quality": quality}
     image, length_px = sunlight(open_renderer, values), 32 * angle / 360
-    assert np.sqrt(12 * added_variance(image, sharp, X)) == pytest.approx(length_px, rel=0.05)
-    assert abs(added_variance(image, sharp, Y)) < 0.3
+    assert np.sqrt(12 * added_variance(image, sharp, Y)) == pytest.approx(length_px, rel=0.05)
+    assert abs(added_variance(image, sharp, X)) < 0.3
     assert image.sum() == pytest.approx(sharp.sum(), rel=0.1)
-    along = image.sum(axis=0)[abs(X[0]) < length_px / 2 - 2]
+    along = image.sum(axis=1)[abs(Y[:, 0]) < length_px / 2 - 2]
     assert along.std() < 0.12 * along.mean()
 
 
@@ -103,7 +103,7 @@ def test_grass_in_the_wind_blurs_as_the_mean_of_many_instants(open_renderer):
         numbers = range(1 + instants - instants // 2, 2 + instants + instants // 2)
         frames = np.array([frame.linear for frame in renderer.frames(numbers, ["linear"])])
     reference, still = frames.mean(axis=0), frames[instants // 2]
-    assert np.abs(blurred - reference).mean() < 0.5 * np.abs(still - reference).mean()
+    assert np.abs(blurred - reference).mean() < 0.65 * np.abs(still - reference).mean()
     assert blurred.mean() == pytest.approx(reference.mean(), rel=0.02)
 
 

@@ -64,7 +64,7 @@ class Meadow:
 
     def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
         self._gpu, self._scene, self._ground, self._noise = gpu, scene, ground, noise
-        self.detail = DETAILS[scene.output.quality]
+        self.detail = DETAILS[scene.output.quality].for_size(scene.output.size)
         land_size_m = (np.array(ground.map.size) - 1) * ground.map.spacing_m
         self.stands = [
             stand
@@ -79,7 +79,7 @@ class Meadow:
             return []
         width_m = max(self._scene.grass, key=lambda layer: layer.density).width
         reach_m = max(stand.reach_m for stand in self.stands)
-        return fit_cascades(self._ground, moment, width_m, reach_m, self.detail.cascades)
+        return fit_cascades(self._ground, moment, width_m, reach_m, self.detail)
 
     def grow(self, queues: Queues, moment: Moment, cascades: list[Cascade]) -> Growth:
         """Grow the frame's blades and draw their shadows."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from offline_render.passes.blocks import Vector
+from offline_render.passes.grass.thinning import Detail
 from offline_render.passes.moment import Moment
 from offline_render.passes.sky import azimuth_of
 from offline_render.passes.terrain import Ground
 from offline_render.passes.view import Eye, View
 
 _FIRST_TEXEL = 0.6  # times a blade's width
-_TEXEL_PX = 0.75  # at a cascade's far end
 _BIAS_TEXELS = 0.5
 _CASCADE_RATIO = 3
 _MOST_TEXELS = 2**23
@@ -44,7 +44,7 @@ def shadow_per_height(sun: Vector) -> Vector:
 
 
 def fit_cascades(
-    ground: Ground, moment: Moment, width_m: float, reach_m: float, count: int
+    ground: Ground, moment: Moment, width_m: float, reach_m: float, detail: Detail
 ) -> list[Cascade]:
     """The cascades that have grass in view, nearest first."""
     if moment.sun[2] < _LOWEST_SUN:
@@ -53,9 +53,9 @@ def fit_cascades(
     across = np.array([-north, east, 0.0])
     light_from_world = np.array([across, np.cross(moment.sun, across), moment.sun])
     cascades = []
-    for index in range(count):
+    for index in range(detail.cascades):
         texel_m = _FIRST_TEXEL * width_m * _CASCADE_RATIO**index
-        range_m = texel_m * moment.eye.focal_px / _TEXEL_PX
+        range_m = texel_m * moment.eye.focal_px / detail.texel_px
         roots = _roots_in_view(ground, moment.eye, range_m, reach_m)
         if len(roots):
             points = roots @ light_from_world.T

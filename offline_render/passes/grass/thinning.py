@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.blocks import Block, Size, Vector
 from offline_render.scene import Quality
 
 BLADES_PER_CELL = 128
 
 _LOST_SHARE = 1 / 32  # of the farthest blades, which belong to levels too coarse to list
+
+_MOST_PIXELS = 2**23  # a larger picture gets the blades of this one, which bounds their memory
 
 # In cells of level 0. They bound the work for a very long lens.
 _FARTHEST_FULL = 300
@@ -28,6 +31,14 @@ class Detail:
     sparse_height_px: float = 6.0  # blades shorter than this thin faster
     last_height_px: float = 2.0  # and at this the ground's material has taken over
     culling: bool = True
+    texel_px: float = 0.75  # of a shadow map, at its far end
+
+    def for_size(self, size: Size) -> "Detail":
+        """The same for a picture of this size."""
+        scale = max(math.sqrt(math.prod(size) / _MOST_PIXELS), 1)
+        names = "width_px", "tolerance_px", "sparse_height_px", "last_height_px", "texel_px"
+        scaled: dict[str, Any] = {name: scale * getattr(self, name) for name in names}
+        return replace(self, **scaled)
 
     def unthinned(self) -> "Detail":
         """The same with every blade drawn whole, as far out as the limits above allow."""
