@@ -120,12 +120,12 @@ class World:
             if self._shown:
                 continue
             with gpu.timed("clouds"):
-                cloud_images = self.clouds.march(canvas, media)
+                seen = {**surfaces, "cloud_images": self.clouds.march(canvas, media)}
             with gpu.timed("shading"):
-                shade(gpu, canvas, {**surfaces, "cloud_images": cloud_images}, picture, views)
+                shade(gpu, canvas, seen, picture, views)
             if blur:
                 with gpu.timed("blur"):
-                    blur.measure(canvas, eye.pose, slice_end, surfaces)
+                    blur.measure(canvas, take, slice_end, seen)
         if blur:
             with gpu.timed("blur"):
                 blur.spread(take.part, take.index, take.count, radiance)

@@ -29,9 +29,15 @@ def sunlight(open_renderer, values):
 def tilt(px_per_frame):
     """Past the sun, which is in the middle in frame 2."""
     step_m = px_per_frame / FOCAL_PX * 1000
-    places = [[0, 1000 - n * step_m, 100_000 + n * step_m] for n in (-1, 1)]
-    keys = zip((0, 2 / FPS), places, strict=True)
-    return [{"t": t, "value": place, "interpolation": "linear"} for t, place in keys]
+    return two_frames([0, 1000 - n * step_m, 100_000 + n * step_m] for n in (-1, 1))
+
+
+def sunrise(px_per_frame):
+    return two_frames(45 + n * np.degrees(px_per_frame / FOCAL_PX) for n in (-1, 1))
+
+
+def two_frames(ends):
+    return [{"t": t, "value": value} for t, value in zip((0, 2 / FPS), ends, strict=True)]
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +49,18 @@ def added_variance(image, sharp, offsets):
     return np.average(offsets**2, weights=image) - np.average(offsets**2, weights=sharp)
 
 
-@pytest.mark.parametrize(("quality", "angle"), [("draft", 90), ("standard", 270)])
-def test_a_streak_is_even_and_as_long_as_the_shutter_is_open(open_renderer, sharp, quality, angle):
-    values = {"camera.look_at": tilt(32), "camera.shutter_angle": angle, "output.quality": quality}
+@pytest.mark.parametrize(
+    ("quality", "angle", "movement"),
+    [
+        ("draft", 90, {"camera.look_at": tilt(32)}),
+        ("standard", 270, {"camera.look_at": tilt(32)}),
+        ("standard", 180, {"sun.elevation": sunrise(32)}),
+    ],
+)
+def test_a_streak_is_even_and_as_long_as_the_shutter_is_open(
+    open_renderer, sharp, quality, angle, movement
+):
+    values = {**movement, "camera.shutter_angle": angle, "output.quality": quality}
     image, length_px = sunlight(open_renderer, values), 32 * angle / 360
     assert np.sqrt(12 * added_variance(image, sharp, Y)) == pytest.approx(length_px, rel=0.05)
     assert abs(added_variance(image, sharp, X)) < 0.3

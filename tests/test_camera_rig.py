@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from offline_render import InputError
+from offline_render.passes.grass.thinning import DETAILS, thinning_of
 from offline_render.passes.shutter import open_span, parts_of
 from offline_render.passes.view import VIEWS, view_shifts
 from offline_render.scene import FrameCamera, Quality, Scene, nerfstudio_transforms
@@ -142,3 +143,12 @@ def test_equal_parts_fill_the_shutter_and_the_lens(quality, blur):
     shares = [np.diff(lens).prod() for lens in lenses]
     np.testing.assert_allclose(shares, ("f_stop" in blur) / len(lenses))
     np.testing.assert_allclose(view_shifts(len(parts)).mean(axis=0), 0, atol=1e-12)
+
+
+def test_the_grass_of_a_huge_still_is_that_of_4k():
+    def ranges(height):
+        detail = DETAILS["standard"].for_size((2 * height, height))
+        return thinning_of(400, 0.005, 0.4, height, detail)
+
+    assert ranges(8192) == pytest.approx(ranges(2048))
+    assert ranges(2048)["full_m"] == pytest.approx(2 * ranges(1024)["full_m"])

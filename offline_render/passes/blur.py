@@ -6,7 +6,7 @@ from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block, Size
 from offline_render.passes.raster import Canvas
 from offline_render.passes.shutter import Part
-from offline_render.scene import Pose
+from offline_render.passes.take import Take
 
 _TILES_ACROSS = 48  # a surface spreads over others by at least one tile in each view
 _GROUP_PX = 8  # see shaders/film/extremes.comp
@@ -30,13 +30,15 @@ class Blur:
             "extremes": self._extremes,
         }
 
-    def measure(self, canvas: Canvas, pose: Pose, later: Block | None, blocks: Block) -> None:
+    def measure(self, canvas: Canvas, take: Take, later: Block | None, blocks: Block) -> None:
         """Find how the pixels of a tile shift. `later` is None if the shutter takes no time."""
+        pose = take.moment.eye.pose
         self._gpu.run(
             "film/flow",
             canvas.view.tile_size,
             MOVING=later is not None,
             later=later,
+            sky_travel=take.sky_travel,
             aperture_m=pose.aperture_m,
             focus_m=pose.focus_m,
             result=self._image,

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 
 from offline_render.passes.blocks import Block
+from offline_render.passes.clouds.layer import Layer
 from offline_render.passes.grass import Growth, Meadow
 from offline_render.passes.grass.shadow import Cascade
 from offline_render.passes.moment import Moment
@@ -40,6 +42,7 @@ class Take:
     moment: Moment
     cascades: list[Cascade]
     slice_end: Later | None
+    sky_travel: Block | None  # until then
     next_frame: Later | None
 
 
@@ -59,6 +62,24 @@ def plan_takes(
         slice_end = later("slice's end", part.furthest_time) if part.end > part.start else None
         next_time = part.time + 1 / scene.output.fps
         next_frame = later("next frame", next_time) if with_motion and index == 0 else None
-        return Take(part, index, len(parts), moment, meadow.plan(moment), slice_end, next_frame)
+        travel = _sky_travel(scene, moment, slice_end.moment) if slice_end else None
+        cascades = meadow.plan(moment)
+        return Take(part, index, len(parts), moment, cascades, slice_end, travel, next_frame)
 
     return [plan(index, part) for index, part in enumerate(parts)]
+
+
+def _sky_travel(scene: Scene, now: Moment, then: Moment) -> Block:
+    """The block of shaders/film/sky_flow.glsl. Both moments have the same eye."""
+    layers = []
+    for number, section in enumerate(scene.clouds):
+        layer, drifted = (Layer.of(section, number, moment) for moment in (now, then))
+        layers.append({"base": layer.base, "travel_m": layer.place - drifted.place})
+    before, after = now.heavens.block, then.heavens.block
+    return {
+        "layers": sorted(layers, key=itemgetter("base")),
+        "layer_count": len(layers),
+        "sun": after["true_sun"]["direction"] - before["true_sun"]["direction"],
+        "moon": after["moon"]["direction"] - before["moon"]["direction"],
+        "stars": after["stars_from_world"].T @ before["stars_from_world"],
+    }

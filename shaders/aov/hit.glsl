@@ -8,6 +8,9 @@
 #include "shade/sky.glsl"
 #include "terrain/shade.glsl"
 
+// A hit that is less near has no parallax.
+const float FARTHEST_NEARNESS = 1e-8;
+
 struct Hit {
     uint kind;
     uint index;

@@ -6,7 +6,7 @@
 const float HALF_SATURATED = 0.003;  // of the picture's height, a frame
 
 vec3 aov_of(Hit hit) {
-    return vec3(motion_px(hit), 0.0);
+    return vec3(motion_px(hit, travel_m(hit)), 0.0);
 }
 
 vec3 false_color(vec3 motion) {

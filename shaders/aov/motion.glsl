@@ -28,10 +28,10 @@ vec3 travel_m(Hit hit) {
 }
 
 // Right and down. Zero for a point that passes behind the camera.
-vec2 motion_px(Hit hit) {
-    vec3 ray = hit.position;
-    if (hit.kind != KIND_NONE) {
-        ray += travel_m(hit) - later.camera;
+vec2 motion_px(Hit hit, vec3 travel) {
+    vec3 ray = hit.position + travel;
+    if (hit.nearness > FARTHEST_NEARNESS) {
+        ray -= later.camera;
         ray.z += curvature_drop(hit.position.xy) - curvature_drop(ray.xy);
     }
     vec3 before = later.present_pixel_from_ray * hit.position;

@@ -8,6 +8,7 @@ layout(constant_id = 8) const bool MOVING = true;
 
 #include "aov/motion.glsl"
 #include "film/flow.glsl"
+#include "film/sky_flow.glsl"
 
 UNIFORMS(Parameters) {
     float aperture_m;
@@ -29,7 +30,13 @@ void main() {
         return;
     }
     Hit hit = hit_at(pixel, nearest_sample(pixel));
+    vec2 motion = vec2(0.0);
+    if (MOVING) {
+        vec3 travel = hit.kind == KIND_NONE ? travel_in_sky(pixel - view.tile_origin, hit)
+                                            : travel_m(hit);
+        motion = motion_px(hit, travel);
+    }
     float defocus_px = eye.focal_px * aperture_m * (1.0 / focus_m - hit.nearness);
-    vec3 shifts = vec3(MOVING ? motion_px(hit) : vec2(0.0), defocus_px);
-    store(result, pixel, vec4(clamp(shifts, -LONGEST_FLOW_PX, LONGEST_FLOW_PX), sqrt(hit.nearness)));
+    vec3 shifts = clamp(vec3(motion, defocus_px), -LONGEST_FLOW_PX, LONGEST_FLOW_PX);
+    store(result, pixel, vec4(shifts, sqrt(hit.nearness)));
 }
