@@ -104,9 +104,9 @@ def paint(job, picture_of=None, **options):
     return renderer.rendered
 
 
-def run_ffmpeg(*arguments):
+def run_ffmpeg(*arguments, data=None):
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-nostdin", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, check=True)
+    return subprocess.run(command, input=data, capture_output=True, check=True)
 
 
 def decode_video(path, size):

@@ -39,7 +39,8 @@ def test_a_sequence_keeps_its_rate_and_is_encoded_again_only_after_a_change(caps
 def test_another_programs_sequence_is_taken(folder, suffix, channels):
     colors = np.array([(200, 30, 90, 255), (30, 140, 60, 255), (90, 90, 250, 255)], np.uint8)
     for number, color in enumerate(colors[:, :channels]):
-        iio.imwrite(f"-é {number}{suffix}", np.tile(color, (*SIZE, 1)).squeeze())
+        data = iio.imwrite("<bytes>", np.tile(color, (*SIZE, 1)).squeeze(), extension=suffix)
+        (folder / f"-é {number}{suffix}").write_bytes(data * 2)  # as phones append a gain map
     assert main(["encode", "-o", "a.mp4", "--fps", "2", "--", f"-é %d{suffix}"]) == 0
     video, log = decode_video("a.mp4", SIZE)
     assert np.abs(video[:, 8, 8].astype(int) - colors[:, : min(channels, 3)]).max() <= 4

@@ -20,7 +20,7 @@ from PIL import Image
 
 from offline_render.output import FormatOptions, Job, Shard, encode_sequence, join_shards
 from offline_render.output.codecs import CONTAINERS, YUV420, YUV420_10, YUV422_10
-from offline_render.output.sources import picture_files
+from offline_render.output.sources import framed, picture_files
 from offline_render.output.stamp import read_stamp
 
 SIDE = 16
@@ -94,9 +94,7 @@ def test_pictures_are_converted_as_the_device_converts(tmp_path, pixels, rows, b
     job = Job(scene_of((64, 4)), path, frames=[1], formats=FormatOptions(bit_depth=bits))
     paint(job, lambda _: picture)
     reading = picture_files("png", bits, pixels, read_stamp(path))
-    raw = run_ffmpeg(
-        *(path if word == "pipe:0" else word for word in reading), "-f", "rawvideo", "-"
-    )
+    raw = run_ffmpeg(*reading, "-f", "rawvideo", "-", data=framed("png", path.read_bytes()))
     codes = np.frombuffer(raw.stdout, np.uint8 if pixels.bits == 8 else np.uint16)
     np.testing.assert_allclose(codes, yuv_planes(picture, pixels.bits, rows), rtol=0, atol=0.51)
 

@@ -19,7 +19,7 @@ from offline_render.output.read_image import read_bytes
 from offline_render.output.segments import SegmentFolder
 from offline_render.output.sequence import Shot, find_shots, newest_stamp
 from offline_render.output.sink import DEVICE_SEPARATOR, report_devices
-from offline_render.output.sources import picture_files
+from offline_render.output.sources import framed, picture_files
 from offline_render.output.stamp import Stamp, is_intact, read_stamp
 from offline_render.output.video import Video, finish_video
 from offline_render.scene import Scene
@@ -63,7 +63,7 @@ def encode_sequence(
             feed = stack.enter_context(video.feeding(numbers, reading, device, listener))
             feeds.append((feed, set(numbers)))
         for done, number in enumerate(todo, start=1):
-            data = read_bytes(pictures[number])
+            data = framed(kind, read_bytes(pictures[number]))
             listener(Rendered(number - (0 in shots), done, len(todo)))
             for feed, needed in feeds:
                 if number in needed:
