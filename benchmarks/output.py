@@ -5,7 +5,8 @@
 
 The renderer alone reads nothing back. An encoder alone is the same command with frames replayed
 from memory. The commands run in this process and share an open renderer; a rate is the steady one
-of `--stats`, which runs from the first frame to the last complete file.
+of `--stats`, which runs from the first frame to the last complete file. Flow is the rate at which
+the frames arrive, without the wait at the end for the encoders to drain and the video to be joined.
 """
 
 import argparse
@@ -53,7 +54,11 @@ class Relay:
     def frames(self, numbers, layers):
         """As `Renderer.frames`."""
         self.layers = layers
-        return self.kept or self._renderer.frames(numbers, layers)
+        arrivals = []
+        for frame in self.kept or self._renderer.frames(numbers, layers):
+            arrivals.append(time.perf_counter())
+            yield frame
+        self.flow = (len(arrivals) - 1) / (arrivals[-1] - arrivals[0])
 
     def keep(self, count):
         """Render frames into memory, with the layers that the last command wanted."""
@@ -106,14 +111,15 @@ def time_formats(scene, size, names, seconds):
     with Renderer(load_scene(scene, [f"output.size=[{width}, {height}]"])) as renderer:
         api_rate(renderer, ("rgb",), seconds / 4)  # fills the caches and the pools
         alone, arrays = (api_rate(renderer, layers, seconds / 2) for layers in ((), ("rgb",)))
-        print(f"| {size} | numpy | | | {alone:.3g} | | {arrays:.3g} | {arrays / alone:.0%} |")
+        print(f"| {size} | numpy | | | {alone:.3g} | | | {arrays:.3g} | {arrays / alone:.0%} |")
         for name in names:
             expected = min(alone, FORMATS[name][2] * 1e6 / (width * height))
             count, relay = max(FEWEST_FRAMES, round(expected * seconds)), Relay(renderer)
             rate, megabytes = command_rate(relay, scene, size, name, count)
+            flow = relay.flow
             relay.keep(count)
             encoder, _ = command_rate(relay, scene, size, name, count)
-            rates = " | ".join(f"{each:.3g}" for each in (megabytes, alone, encoder, rate))
+            rates = " | ".join(f"{each:.3g}" for each in (megabytes, alone, encoder, flow, rate))
             share = rate / min(alone, encoder)
             print(f"| {size} | {name} | {count} | {rates} | {share:.0%} |", flush=True)
 
@@ -146,8 +152,8 @@ def main():
     if arguments.memory:
         measure_memory(arguments.scene, sizes[0])
         return
-    print("| Size | Format | Frames | MB a frame | Renderer | Encoder | Both | Share |")
-    print(f"|{'---|' * 8}")
+    print("| Size | Format | Frames | MB a frame | Renderer | Encoder | Flow | Both | Share |")
+    print(f"|{'---|' * 9}")
     for size in sizes:
         time_formats(arguments.scene, size, arguments.formats.split(","), arguments.seconds)
 
