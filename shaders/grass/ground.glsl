@@ -16,7 +16,7 @@ const float FALLEN_SHARE = 0.3;   // of the litter, which still has the colour o
 const float LITTERED_AREA = 0.8;  // of leaves, under which litter hides the ground's own material
 
 // Fitted so that the material has the mean colour of the blades that it stands for.
-const float EMERGING = 0.35;        // the share of the stems' area that stands above the leaves
+const float EMERGING = 0.3;         // the share of the stems' area that stands above the leaves
 const float BOW_PER_SPEED = 0.066;  // of the mean leaf's normal, for each m/s of wind
 
 // The leaves of all stands, or their stems.
