@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from offline_render.output.picture import UnreadableError
+from offline_render.output.read_image import read_image
+from offline_render.output.read_video import video_frames
 
 
 def picture_decodes(path: Path) -> bool:
     """To its last pixel."""
-    from offline_render.output.read_image import read_image  # it needs the PNG writer's constants
-
     try:
         read_image(path)
     except UnreadableError:
@@ -18,8 +18,6 @@ def picture_decodes(path: Path) -> bool:
 
 def video_decodes(path: Path) -> bool:
     """To its last frame."""
-    from offline_render.output.read_video import video_frames
-
     try:
         return sum(1 for _ in video_frames(path)) > 0
     except UnreadableError:
