@@ -21,7 +21,7 @@ from offline_render.passes.shading import shade
 from offline_render.passes.shutter import is_blurred, parts_of, sharp_part
 from offline_render.passes.sky import Sky
 from offline_render.passes.take import Take, plan_takes
-from offline_render.passes.terrain import Land
+from offline_render.passes.terrain import Land, draw_trees
 from offline_render.passes.textures import make_noise
 from offline_render.passes.view import VIEWS
 from offline_render.scene import FrameCamera, Scene
@@ -113,6 +113,9 @@ class World:
             with gpu.timed("terrain"):
                 canvas = Canvas(gpu, queues, view)
                 patches.draw(canvas)
+            if self._scene.output.view not in ("wireframe", "lod"):
+                with gpu.timed("trees"):
+                    draw_trees(gpu, canvas, self.land.ground, take.moment, self.noise)
             with gpu.timed("grass"):
                 grass.draw(canvas)
             if view.index == 0:

@@ -142,3 +142,16 @@ def test_woods_and_snow_begin_higher_on_high_land(lowest_m, exaggeration, lines)
         Terrain.model_validate({"exaggeration": exaggeration}).tree_and_snow_lines(lowest_m)
         == lines
     )
+
+
+def test_trees_stand_on_the_skyline_no_taller_than_trees():
+    """On level land, whatever is over the horizon is a tree."""
+    camera = {"position": [0, 0, 2], "look_at": [0, 100, 2], "fov": 5}
+    level = {"height_range": [0, 0.01], "detail": 0}
+    assert np.isinf(frame_of(scene_with(camera, woodland=0, **level)).depth[:23]).all()
+    frame = frame_of(scene_with(camera, woodland=1, **level))
+    rows, _ = np.nonzero(np.isfinite(frame.depth))
+    depths = frame.depth[np.isfinite(frame.depth)]
+    heights = 2 + (23.5 - rows) * depths / frame.camera.intrinsics[1, 1]
+    assert 10 < heights.max() < 28
+    assert depths[heights > 2].min() > 100

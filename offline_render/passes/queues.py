@@ -14,6 +14,7 @@ from offline_render.gpu import Buffer, Download, Gpu
 
 # By the first word of a queue's name.
 FIRST_CAPACITIES = {
+    "bunches": 2**18,
     "shares": 2**19,
     "patches": 2**18,
     "cells": 2**15,

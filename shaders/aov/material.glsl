@@ -23,8 +23,12 @@ vec3 albedo_with_grass(Place place, vec3 bare) {
     return mix(all_stands.leaf.reflectance, underneath, seen_through_grass);
 }
 
-// Woods and the sea colour the ground, but only the sea changes its normal.
-Material terrain_material(vec3 position) {
+// The layer of woods and the sea colour the ground, but only the sea changes its normal.
+Material terrain_material(uint number, vec3 position) {
+    if (is_foliage(number)) {
+        Spray spray = numbered_spray(number);
+        return Material(spray_albedo(spray), normalize(spray.normal));
+    }
     Place place = place_at(position);
     float soil;
     Coat coat = ground_coat(place, soil);
@@ -52,7 +56,7 @@ Material blade_material(uint number, vec3 position) {
 
 Material material_of(Hit hit) {
     switch (hit.kind) {
-    case KIND_TERRAIN: return terrain_material(hit.position);
+    case KIND_TERRAIN: return terrain_material(hit.index, hit.position);
     case KIND_BLADE: return blade_material(hit.index, hit.position);
     default: return Material(vec3(0.0), vec3(0.0));
     }

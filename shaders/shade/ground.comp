@@ -8,9 +8,11 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "shade/samples.glsl"
 #include "shade/sky.glsl"
 #include "terrain/shade.glsl"
+#include "terrain/trees/shade.glsl"
 
 // Terrain samples whose depths differ by less than this share are one surface.
 const float SAME_GROUND = 0.02;
+const float SAME_WOOD = 0.1;
 
 void main() {
     ivec2 pixel;
@@ -23,7 +25,15 @@ void main() {
     if (uncovered != 0u) {
         total = bitCount(uncovered) * sky_along(line);
     }
-    for (uint waiting = samples_of_kind(pixel, KIND_TERRAIN); waiting != 0u;) {
+    uint land = samples_of_kind(pixel, KIND_TERRAIN);
+    uint foliage = foliage_samples(pixel, land);
+    for (uint waiting = foliage; waiting != 0u;) {
+        uint before = waiting;
+        Surface surface = take_surface(pixel, SAME_WOOD, waiting);
+        vec3 radiance = shade_foliage(pixel, before & ~waiting, surface.position);
+        total += surface.samples * seen_through(medium(line, length(surface.position)), radiance);
+    }
+    for (uint waiting = land & ~foliage; waiting != 0u;) {
         Surface surface = take_surface(pixel, SAME_GROUND, waiting);
         vec3 radiance;
         bool plain = length(surface.position) < WOODS_GONE_M && ground.inspection.patch_cells == 0.0;

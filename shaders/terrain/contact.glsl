@@ -5,10 +5,10 @@
 #include "terrain/ground.glsl"
 #include "terrain/shadow.glsl"
 
-// Sums slopes toward the sun in steps that double. These are the slopes that give the normals,
+// Sums slopes toward the sun in steps that grow. These are the slopes that give the normals,
 // filtered to the step, so the shadows neither alias nor contradict the shading.
 float contact_sun_visibility(vec2 offset, vec2 rugged, float footprint_m) {
-    const int STEPS = 5;
+    const int STEPS = 4;
     const float SOFTNESS = 0.05;  // of slope: the sun's width, and the ground's roughness
     float reach_m = 1.2 * land_shadow_blind_range(offset);
     float first_m = min(1.5 * footprint_m, reach_m / 8.0);

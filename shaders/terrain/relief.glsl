@@ -9,6 +9,7 @@
 const int LAYERS = 3;
 const uint LAYER_PERIODS_M[] = uint[](4093u, 509u, 61u);
 const float TILE_TEXELS = 512.0;
+const float LOST_FOOTPRINT = 0.06;  // of a tile's period
 
 float tile_lod(uint period_m, float footprint_m) {
     return log2(max(footprint_m * TILE_TEXELS / float(period_m), 1.0));
@@ -17,6 +18,12 @@ float tile_lod(uint period_m, float footprint_m) {
 vec4 tile_at(Texture2D tile, vec2 offset, uint period_m, float footprint_m) {
     vec2 uv = tiled_uv(ground.anchor, offset, period_m);
     return sample_tiled(tile, uv, tile_lod(period_m, footprint_m));
+}
+
+// For a tile whose mean is 0: nothing, and no lookup, once its largest features are lost.
+vec4 faded_tile_at(Texture2D tile, vec2 offset, uint period_m, float footprint_m) {
+    bool seen = footprint_m < LOST_FOOTPRINT * float(period_m);
+    return seen ? tile_at(tile, offset, period_m, footprint_m) : vec4(0.0);
 }
 
 // The root mean square slope that each layer of swells and of crags adds. A crest is level, but
@@ -36,7 +43,7 @@ vec3 relief_at(vec2 offset, vec2 rugged, float footprint_m) {
     [[unroll]] for (int layer = 0; layer < LAYERS; layer++) {
         uint period_m = LAYER_PERIODS_M[layer];
         float gain = ground.relief.gains[layer];
-        if (gain > 0.0 && footprint_m < 0.06 * float(period_m)) {
+        if (gain > 0.0 && footprint_m < LOST_FOOTPRINT * float(period_m)) {
             vec3 own = rugged.x * tile_at(ground.relief.swells, offset, period_m, footprint_m).xyz;
             if (rugged.y > 0.0) {
                 own += rugged.y * tile_at(ground.relief.crags, offset, period_m, footprint_m).xyz;

@@ -70,11 +70,6 @@ vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
     return coat.albedo * irradiance / PI;
 }
 
-float wooded_share(Place place, float soil) {
-    return wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
-         * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
-}
-
 vec3 shade_land(Place place, vec3 sunlight, float contact) {
     sunlight *= contact;
     float soil;

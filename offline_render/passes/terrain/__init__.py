@@ -8,9 +8,10 @@ from offline_render.gpu import Gpu
 from offline_render.passes.terrain.ground import Ground
 from offline_render.passes.terrain.patches import Patches, Quadtree
 from offline_render.passes.terrain.shadow import LandShadow
+from offline_render.passes.terrain.trees import draw_trees
 from offline_render.scene import Quality, Scene
 
-__all__ = ["Ground", "Land", "LandShadow", "Patches", "Quadtree"]
+__all__ = ["Ground", "Land", "LandShadow", "Patches", "Quadtree", "draw_trees"]
 
 log = logging.getLogger(__name__)
 

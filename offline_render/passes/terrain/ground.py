@@ -19,6 +19,7 @@ from offline_render.scene import Terrain
 
 FURTHEST_SAMPLE = 2**29  # kernels count samples in 32 bits, out to the horizon
 
+_STRAY_TREES_M = 200.0  # above the tree line
 _FINEST_FOLLOWED_M = 0.125
 _FOLLOWED_SPACING = 0.5  # of the camera's clearance
 _FOLLOWED_REACH = 64  # lattice points
@@ -53,6 +54,9 @@ class Ground:
         gpu.upload(self.heights, field.rimmed)
         traits = Traits(gpu, field)
         keep_east = terrain is not None and terrain.landform == "dunes"  # as the wind shaped them
+        cover = materials(gpu, terrain, self.lowest)
+        top = min(self.highest, cover["tree_line"] + _STRAY_TREES_M)
+        self.highest_wood = top if cover["woodland"] and top > cover["sand_line"] else -NEVER_M
         self._block = {
             "heights": self.heights,
             "slopes": self._slopes(),
@@ -64,7 +68,7 @@ class Ground:
             "sea_level": self.sea_level,
             "quilt": field.quilt(seed, keep_east=keep_east),
             "relief": self.tiles.relief,
-            "materials": {**materials(gpu, terrain, self.lowest), **self.tiles.materials},
+            "materials": {**cover, **self.tiles.materials},
             "inspection": None,
             **traits.block,
         }

@@ -11,7 +11,7 @@ vec4 stones_at(Place place, uint period_m) {
 
 vec4 swells_at(Place place, uint period_m) {
     vec2 drifted = place.position.xy + 0.01 * float(period_m) * place.medium.xy;  // hides repeats
-    return tile_at(ground.relief.swells, drifted, period_m, place.footprint_m);
+    return faded_tile_at(ground.relief.swells, drifted, period_m, place.footprint_m);
 }
 
 vec3 bumped_normal(Place place, vec2 bumps) {
@@ -26,7 +26,7 @@ Coat turf_coat(Place place) {
     const vec3 SCRUB = vec3(0.5, 0.58, 0.55);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
-    vec4 bushes = tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
+    vec4 bushes = faded_tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
     // Grazed lawns lie between rank patches, and distance evens out both.
     float rank = 0.3 + 0.7 * ramp(-1.0, 1.5, place.medium.y + place.broad.w + 2.0 * steepness);
@@ -62,8 +62,9 @@ Coat turf_coat(Place place) {
 // hide, and their slope.
 Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     vec4 boulders = stones_at(place, 83u);
+    const float COBBLES_SEEN_M = 1.0;
     vec4 cobbles = stones_at(place, 7u);
-    vec4 gravel = stones_at(place, 2u);
+    vec4 gravel = place.footprint_m < COBBLES_SEEN_M ? stones_at(place, 2u) : cobbles;
     float strewn = smooth_ramp(0.4, 1.6, place.medium.w + 0.7 * place.fine.x + 2.0 * place.debris
                                          + 2.0 * bleakness(place) - 1.6);
     float outline = boulders.x + 0.08 * place.grain.x + 0.03 * place.grit.w;

@@ -102,20 +102,13 @@ float footprint_on(Place place, vec2 slope) {
     return 0.85 * place.pixel_m * pow(max(facing, 0.04), -0.42);
 }
 
-Place place_at(vec3 position) {
-    Place place;
-    vec2 offset = position.xy;
-    place.position = position;
-    place.to_eye = -normalize(position);
-    place.pixel_m = length(position) / eye.focal_px;
-    Lie lie = lie_at(offset, place.pixel_m, true);
-    place.rugged = ruggedness(lie);
-    vec3 relief = relief_at(offset, place.rugged, footprint_on(place, lie.slope));
+// Fills in all but the members that describe the view. `relief` is as relief_at() gives it.
+void describe(inout Place place, Lie lie, vec3 relief) {
+    vec2 offset = place.position.xy;
+    float footprint_m = place.footprint_m;
     place.altitude = lie.height + relief.x;
     place.fall = lie.slope;
     place.slope = lie.slope + relief.yz;
-    float footprint_m = footprint_on(place, lie.slope + 0.7 * relief.yz);
-    place.footprint_m = footprint_m;
     place.flow = lie.traits.x;
     place.hollow = lie.traits.y;
     place.debris = lie.traits.z;
@@ -130,6 +123,31 @@ Place place_at(vec3 position) {
     if (ground.relief.gains[0] > 0.0) {
         carve_gullies(place);
     }
+}
+
+// As the pixel that shows `position` sees it.
+Place place_at(vec3 position) {
+    Place place;
+    place.position = position;
+    place.to_eye = -normalize(position);
+    place.pixel_m = length(position) / eye.focal_px;
+    Lie lie = lie_at(position.xy, place.pixel_m, true);
+    place.rugged = ruggedness(lie);
+    vec3 relief = relief_at(position.xy, place.rugged, footprint_on(place, lie.slope));
+    place.footprint_m = footprint_on(place, lie.slope + 0.7 * relief.yz);
+    describe(place, lie, relief);
+    return place;
+}
+
+// Averaged over `footprint_m` and seen from above, so the same wherever the camera is.
+Place place_within(vec2 offset, float footprint_m) {
+    Place place;
+    Lie lie = lie_at(offset, footprint_m, true);
+    place.position = position_at(offset, lie.height);
+    place.to_eye = UP;
+    place.pixel_m = place.footprint_m = footprint_m;
+    place.rugged = ruggedness(lie);
+    describe(place, lie, relief_at(offset, place.rugged, footprint_m));
     return place;
 }
 

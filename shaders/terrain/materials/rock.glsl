@@ -50,12 +50,13 @@ Coat rock_coat(Place place, vec4 strata) {
     float bedded = smooth_ramp(-0.5, 1.5, place.medium.w + place.broad.w);
     Fracture sum = Fracture(vec3(0.0, 0.0, bedded * (0.06 * strata.w + 0.15 * strata.z)), 0.0, 0.0);
     [[dont_unroll]] for (int layer = 0; layer < PERIODS_M.length(); layer++) {
-        if (place.footprint_m < 0.05 * float(PERIODS_M[layer])) {
-            Fracture one = fracture_at(place, PERIODS_M[layer]);
-            sum.gradient += BUMPS[layer] * one.gradient;
-            sum.height += BUMPS[layer] * one.height;
-            sum.tint += one.tint;
+        if (place.footprint_m > LOST_FOOTPRINT * float(PERIODS_M[layer])) {
+            break;
         }
+        Fracture one = fracture_at(place, PERIODS_M[layer]);
+        sum.gradient += BUMPS[layer] * one.gradient;
+        sum.height += BUMPS[layer] * one.height;
+        sum.tint += one.tint;
     }
     sum.gradient.xy += 0.1 * place.grit.yz;
     // Smooth slabs lie between shattered bands.

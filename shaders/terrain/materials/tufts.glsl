@@ -56,10 +56,14 @@ vec2 tufts_of_size(Place place, float period_m) {
 vec2 tufts_at(Place place) {
     const float PERIODS_M[] = float[](0.5, 2.0, 8.0);  // which divide TUFTS_REPEAT_M
     const float CONTRASTS[] = float[](1.0, 0.65, 0.55);
+    const float LEAST_HEIGHT_PX = 2.0;
+    if (TUFT_HEIGHT * PERIODS_M[2] < LEAST_HEIGHT_PX * place.pixel_m) {
+        return vec2(0.0);
+    }
     vec2 sum = vec2(0.0);
     [[dont_unroll]] for (int size = 0; size < PERIODS_M.length(); size++) {
         float height_px = TUFT_HEIGHT * PERIODS_M[size] / place.pixel_m;
-        float seen = ramp(2.0, 7.0, height_px) * ramp(0.85, 0.55, place.to_eye.z);
+        float seen = ramp(LEAST_HEIGHT_PX, 7.0, height_px) * ramp(0.85, 0.55, place.to_eye.z);
         seen *= size == 2 ? ramp(32.0, 20.0, height_px) : 1.0;
         if (seen > 0.0) {
             sum += seen * CONTRASTS[size] * tufts_of_size(place, PERIODS_M[size]);

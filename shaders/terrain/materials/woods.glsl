@@ -1,39 +1,12 @@
 // Woods, as a layer of crowns on the ground that each pixel's ray is marched through. So trees
-// stand upright, hide each other and cast shadows, but cost no triangles and have no skyline.
+// stand upright, hide each other and cast shadows, but cost no triangles. It has no skyline:
+// see terrain/trees/plant.comp.
 #ifndef TERRAIN_WOODS
 #define TERRAIN_WOODS
 
 #include "shade/sun_visibility.glsl"
-#include "terrain/materials/cover.glsl"
-
-const uint CROWNS_PERIOD_M = 277u;
-const float TALLEST_TREE_M = 23.0;
-
-// The layer would not bear a closer look, so it dwindles to scrub between these distances.
-const float WOODS_FULL_M = 260.0;
-const float WOODS_GONE_M = 70.0;
-
-struct Wood {
-    vec4 presence;  // of each set of trees
-    float height_m;
-    float broadleaf;
-    float lod;
-};
-
-Wood wood_at(Place place, float share) {
-    float under_line = ground.materials.tree_line - place.altitude;
-    float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
-                 * clamp(0.8 + 0.16 * place.medium.x + 0.1 * place.fine.x + 0.1 * place.broad.y,
-                         0.4, 1.1);
-    float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w
-                                  + 40.0 * place.fine.w + 190.0 * place.broad.x
-                                  + 900.0 * place.hollow);
-    // Windthrow and old age open gaps.
-    share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
-    return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
-                TALLEST_TREE_M * vigour, broadleaf,
-                tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m));
-}
+#include "terrain/materials/wood.glsl"
+#include "terrain/trees/foliage.glsl"
 
 // For each set, from 0 to 1. Broadleaves are the same cones, rounded.
 vec4 crown_heights(Wood wood, vec2 offset) {
@@ -48,19 +21,20 @@ float canopy_top(Wood wood, vec2 offset) {
 }
 
 // The level way along a ray while it rises through the layer. Grazing rays are made steeper.
-vec2 run_through(Wood wood, vec2 fall, vec3 direction, float least_rise) {
-    return direction.xy * wood.height_m / max(direction.z - dot(fall, direction.xy), least_rise);
+vec2 run_through(Wood wood, vec2 fall, vec3 direction) {
+    const float LEAST_RISE = 0.25;
+    return direction.xy * wood.height_m / max(direction.z - dot(fall, direction.xy), LEAST_RISE);
 }
 
 // The share of the sun that reaches `level`, from 0 on the ground to 1 at the layer's top.
 float sun_through_crowns(Wood wood, vec2 fall, vec2 offset, float level) {
-    const int STEPS = 4;
-    vec2 run = run_through(wood, fall, sky.sun, 0.3);
+    const int STEPS = 3;
+    vec2 run = run_through(wood, fall, sky.sun);
     float visible = 1.0;
     [[unroll]] for (int i = 0; i < STEPS; i++) {
         float rise = 0.05 + 0.5 * square((i + 0.5) / STEPS);
         float overhead = canopy_top(wood, offset + run * rise) - level - rise;
-        visible *= 1.0 - 0.8 * ramp(-0.07, 0.15, overhead);
+        visible *= 1.0 - 0.87 * ramp(-0.07, 0.15, overhead);
     }
     return visible;
 }
@@ -71,8 +45,9 @@ vec4 meet_crowns(Wood wood, Place place) {
     const float STEP_M = 4.0;
     const float TOP = 0.92;
     const float BOTTOM = 0.05;
-    vec2 run = run_through(wood, place.fall, place.to_eye, 0.11);
-    float descent = min(max(STEP_M, 2.0 * place.pixel_m) / length(run), 0.1);
+    vec2 run = run_through(wood, place.fall, place.to_eye);
+    float descent = min(max(STEP_M, 2.0 * place.pixel_m) / length(run),
+                        0.1 + 0.2 * wood.unresolved);
     float softness = 0.06 + 2.0 * place.pixel_m / wood.height_m;
     vec2 met = vec2(0.0);
     float last_gap = 1.0;
@@ -89,10 +64,8 @@ vec4 meet_crowns(Wood wood, Place place) {
 }
 
 vec3 foliage_albedo(Wood wood, Place place, vec2 offset) {
-    const vec3 NEEDLES = vec3(0.034, 0.046, 0.022);
-    const vec3 LEAVES = vec3(0.06, 0.08, 0.026);
     vec4 own = noise_at(eye.anchor, offset, 257u, max(place.pixel_m, 2.5));
-    vec3 albedo = mix(NEEDLES, LEAVES, saturate(wood.broadleaf + 0.15 * own.z));
+    vec3 albedo = leaf_albedo(saturate(wood.broadleaf + 0.15 * own.z));
     return albedo * exp(0.12 * own.x + 0.14 * place.medium.y + 0.15 * place.broad.w
                         + (0.1 * own.y + 0.05 * place.medium.x) * vec3(1.0, 0.3, 0.0));
 }
@@ -108,22 +81,22 @@ vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
     vec3 tops = vec3(canopy_top(wood, met.xy + vec2(step_m, 0.0)),
                      canopy_top(wood, met.xy + vec2(0.0, step_m)), canopy_top(wood, met.xy));
     // From afar the crowns are smoothed away, and what is seen of them faces the eye.
-    float unresolved = ramp(0.5, 6.0, place.pixel_m);
     vec3 normal = slope_normal(place.fall + 0.6 * (tops.xy - tops.z) * wood.height_m / step_m);
-    normal = normalize(normal + 0.45 * unresolved * place.to_eye);
+    normal = normalize(normal + 0.45 * wood.unresolved * place.to_eye);
     // Stands of different ages make the canopy swell and sink.
     vec4 stands = tile_at(ground.relief.swells, met.xy, 1409u, place.footprint_m);
     float sun_height = saturate(dot(slope_normal(place.slope + 0.1 * stands.yz), sky.sun));
-    // A grazing sun passes through more crowns than the march finds.
-    float lit = mix(sun_through_crowns(wood, place.slope, met.xy, met.z)
-                        * min(0.3 + 1.5 * sun_height, 1.0),
-                    0.18 + 0.7 * sun_height, unresolved);
+    float lit = 0.18 + 0.7 * sun_height;
+    if (wood.unresolved < 1.0) {
+        // A grazing sun passes through more crowns than the march finds.
+        float marched = sun_through_crowns(wood, place.slope, met.xy, met.z);
+        lit = mix(marched * min(0.3 + 1.5 * sun_height, 1.0), lit, wood.unresolved);
+    }
     // Boughs, in tiers.
     vec2 round_trunk = met.xy + met.z * wood.height_m * vec2(2.3, 1.7);
     float boughs = tile_at(ground.relief.swells, round_trunk, 131u, 2.0 * place.pixel_m).w;
     float skylit = (0.35 + 2.0 * met.z) * exp(0.12 * stands.w);
-    // Foliage is no smooth surface: light wraps round it.
-    vec3 irradiance = sunlight * lit * saturate(0.35 + 0.65 * dot(normal, sky.sun))
+    vec3 irradiance = sunlight * lit * foliage_cosine(normal, sky.sun)
                     + skylit * (place.open_sky * sky_irradiance(normal) + bounce);
     return vec4(foliage_albedo(wood, place, met.xy) * exp(0.4 * boughs) * irradiance / PI, met.w);
 }

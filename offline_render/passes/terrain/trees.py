@@ -1,0 +1,51 @@
+"""The trees that stand up from the woods, nearby and on skylines."""
+
+import math
+
+import numpy as np
+
+from offline_render.gpu import Gpu
+from offline_render.passes.blocks import Block
+from offline_render.passes.moment import Moment
+from offline_render.passes.raster import Canvas
+from offline_render.passes.terrain.ground import Ground
+
+_CELL_M = 9.0
+_WIDEST_PIXEL_M = 3.5  # a tree is then five pixels high
+_RANGE_M = (100.0, 8000.0)  # under which there are none, and the most
+_STEEPEST_VIEW = 0.25  # see shaders/terrain/trees/tree.glsl
+_PLANT, _DRAW = "terrain/trees/plant", "terrain/trees/draw"
+
+
+def draw_trees(gpu: Gpu, canvas: Canvas, ground: Ground, moment: Moment, noise: Block) -> None:
+    """Draw them over the land, which hides some and so is drawn first."""
+    eye = moment.eye
+    least_m, most_m = _RANGE_M
+    range_m = min(_WIDEST_PIXEL_M * eye.focal_px, most_m)
+    if range_m < least_m or eye.altitude - ground.highest_wood > _STEEPEST_VIEW * range_m:
+        return
+    (low,), (high,) = eye.footprints(np.array([range_m]), np.array([2 * _CELL_M]))
+    first = np.floor(low / _CELL_M).astype(int)
+    cells = [math.ceil(side) for side in high / _CELL_M - first]
+    planting = {
+        "first_cell": first,
+        "cells": cells,
+        "corner": first * _CELL_M - eye.position[:2],
+        "cell_m": _CELL_M,
+        "range_m": range_m,
+        "steepest_view": _STEEPEST_VIEW,
+        "sun": moment.sun,
+    }
+    bunches = canvas.queues.open("bunches", gpu.stride(_PLANT, "bunches.items"))
+    gpu.run(
+        _PLANT,
+        cells,
+        planting=planting,
+        bunches=bunches,
+        occluders=canvas.occluders(),
+        eye=eye.block,
+        ground=ground.seen_from(eye.position),
+        noise=noise,
+        **canvas.arguments,
+    )
+    canvas.draw(_DRAW, canvas.queue_threads, planting=planting, bunches=bunches)

@@ -1,0 +1,42 @@
+// How dense and tall the wood is at a place, and of what kind.
+#ifndef TERRAIN_WOOD
+#define TERRAIN_WOOD
+
+#include "terrain/materials/cover.glsl"
+
+const uint CROWNS_PERIOD_M = 277u;
+const float TALLEST_TREE_M = 23.0;
+
+// Woods would not bear a closer look, so they dwindle to scrub between these distances.
+const float WOODS_FULL_M = 400.0;
+const float WOODS_GONE_M = 110.0;
+
+struct Wood {
+    vec4 presence;  // of each set of trees
+    float height_m;
+    float broadleaf;
+    float lod;
+    float unresolved;  // 1 where pixels are wider than crowns
+};
+
+Wood wood_at(Place place, float share) {
+    float under_line = ground.materials.tree_line - place.altitude;
+    float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
+                 * clamp(0.8 + 0.16 * place.medium.x + 0.1 * place.fine.x + 0.1 * place.broad.y,
+                         0.4, 1.1);
+    float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w
+                                  + 40.0 * place.fine.w + 190.0 * place.broad.x
+                                  + 900.0 * place.hollow);
+    // Windthrow and old age open gaps.
+    share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
+    return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
+                TALLEST_TREE_M * vigour, broadleaf,
+                tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m), ramp(0.5, 6.0, place.pixel_m));
+}
+
+float wooded_share(Place place, float soil) {
+    return wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
+         * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
+}
+
+#endif
