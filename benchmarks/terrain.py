@@ -25,7 +25,7 @@ from offline_render.scene import Scene
 from offline_render.world import World
 
 TILE_SAMPLES, TILE_M = 4096, 12_000
-FRAMES = 9
+FRAMES = 31
 
 # Position and target, in widths of the map. Both heights count from its lowest point.
 VIEWS = {
@@ -34,7 +34,7 @@ VIEWS = {
     "low": ([-0.25, -0.4, 0.17], [-0.1, -0.2, 0.02]),
 }
 MESHES = [(PATCH_CELLS, True), (8, True), (16, True), (8, False)]
-PASSES = ("terrain", "shading")
+PASSES = ("terrain", "trees", "shading")
 
 
 def write_map(device: str, path: Path, samples: int) -> None:

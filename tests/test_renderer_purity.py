@@ -8,6 +8,7 @@ from offline_render import Scene
 from offline_render.passes.queues import FIRST_CAPACITIES, Queues
 
 NUMBERS = [1, 2, 3, 4, 5]  # more than are in flight
+QUEUES = [name for name in FIRST_CAPACITIES if name != "bunches"]  # no tree stands at this size
 
 
 def each_frame(*values):
@@ -94,9 +95,7 @@ def test_the_haze_of_one_frame_does_not_linger(open_renderer):
     assert_same_frames([again], [first])
 
 
-@pytest.mark.parametrize(
-    "names", [*([name] for name in FIRST_CAPACITIES), list(FIRST_CAPACITIES)], ids="+".join
-)
+@pytest.mark.parametrize("names", [*([name] for name in QUEUES), QUEUES], ids="+".join)
 def test_overflowing_queues_lose_nothing(open_renderer, sequence, monkeypatch, names):
     outcomes, demands = [], Queues.demands
 

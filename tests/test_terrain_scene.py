@@ -9,6 +9,7 @@ from offline_render import Renderer
 from offline_render.assets.color_map import load_color_map
 from offline_render.cli import render
 from offline_render.errors import InputError
+from offline_render.passes.queues import FIRST_CAPACITIES
 from offline_render.scene import Scene, Terrain
 
 FROM_ABOVE = {"position": [0, -1, 2500], "look_at": [0, 0, 0], "above_ground": False}
@@ -144,7 +145,7 @@ def test_woods_and_snow_begin_higher_on_high_land(lowest_m, exaggeration, lines)
     )
 
 
-def test_trees_stand_on_the_skyline_no_taller_than_trees():
+def test_trees_stand_on_the_skyline_no_taller_than_trees(monkeypatch):
     """On level land, whatever is over the horizon is a tree."""
     camera = {"position": [0, 0, 2], "look_at": [0, 100, 2], "fov": 5}
     level = {"height_range": [0, 0.01], "detail": 0}
@@ -155,3 +156,7 @@ def test_trees_stand_on_the_skyline_no_taller_than_trees():
     heights = 2 + (23.5 - rows) * depths / frame.camera.intrinsics[1, 1]
     assert 10 < heights.max() < 28
     assert depths[heights > 2].min() > 100
+
+    monkeypatch.setitem(FIRST_CAPACITIES, "bunches", 1)
+    with Renderer(scene_with(camera, woodland=1, **level), "cpu", tile_size=(16, 24)) as renderer:
+        np.testing.assert_array_equal(renderer.render(1).linear, frame.linear)

@@ -12,7 +12,7 @@ from offline_render.passes.terrain.ground import Ground
 
 _CELL_M = 9.0
 _WIDEST_PIXEL_M = 3.5  # a tree is then five pixels high
-_RANGE_M = (100.0, 8000.0)  # under which there are none, and the most
+_RANGE_M = (400.0, 8000.0)  # under which there are none, and the most
 _STEEPEST_VIEW = 0.25  # see shaders/terrain/trees/tree.glsl
 _PLANT, _DRAW = "terrain/trees/plant", "terrain/trees/draw"
 
