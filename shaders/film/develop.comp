@@ -61,7 +61,8 @@ vec3 graded(vec3 light, ivec2 pixel, ivec2 size) {
     if (look.grain > 0.0) {
         // Like the noise of counted photons it grows with the root of the light.
         const float DARKEST_GREYS = 0.1;
-        light *= max(1.0 + look.grain * grain_at(pixel, size) / sqrt(max(greys, DARKEST_GREYS)), 0.0);
+        float strength = look.grain * inversesqrt(max(greys, DARKEST_GREYS));
+        light *= max(1.0 + strength * grain_at(pixel, size), 0.0);
     }
     return light;
 }
