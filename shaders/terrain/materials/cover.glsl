@@ -62,8 +62,14 @@ float sand_share(Place place) {
 
 // The tracks of slides and avalanches, down the steepest gullies.
 float slide_share(Place place) {
-    return smooth_ramp(2.6, 3.2, 0.6 * place.rills + 0.5 * place.broad.w + 4.0 * place.hollow
+    return smooth_ramp(2.4, 2.9, 0.6 * place.rills + 0.5 * place.broad.w + 4.0 * place.hollow
                                  + 2.2 * min(length(place.fall), 0.8));
+}
+
+// Bogs and meadows, on the gentlest ground.
+float glade_share(Place place) {
+    float open = -0.8 * place.broad.z - 0.45 * place.medium.z - 2.0 * length(place.fall);
+    return smooth_ramp(0.95, 1.2, open);
 }
 
 // Trees keep to slopes and the banks of streams, and thin out toward the tree line.
@@ -82,7 +88,7 @@ float wood_share(Place place) {
                      + 22.0 * place.medium.y + 14.0 * place.rills + 10.0 * place.fine.y;
     return smooth_ramp(-0.08, 0.16, wanted + suited) * smooth_ramp(-40.0, 110.0, under_line)
          * smooth_ramp(1.35, 0.95, steepness + 0.1 * place.rills)
-         * (1.0 - slide_share(place))
+         * (1.0 - slide_share(place)) * (1.0 - glade_share(place))
          * smooth_ramp(1.0, 6.0, place.altitude - ground.materials.sand_line);
 }
 

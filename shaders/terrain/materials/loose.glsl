@@ -23,7 +23,7 @@ vec3 bumped_normal(Place place, vec2 bumps) {
 Coat turf_coat(Place place) {
     const vec3 LUSH = vec3(0.78, 0.93, 0.72);
     const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
-    const vec3 SCRUB = vec3(0.5, 0.58, 0.55);
+    const vec3 SCRUB = vec3(0.44, 0.53, 0.52);
     const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
     vec4 tussocks = swells_at(place, 13u);
     vec4 bushes = faded_tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
@@ -44,6 +44,9 @@ Coat turf_coat(Place place) {
 
     float thicket = 0.45 * place.broad.w + 0.6 * place.medium.y + 0.5 * place.fine.z
                   + 0.2 * bushes.x + 0.15 * place.grain.z + 2.0 * min(steepness, 0.6) - 1.7;
+    // Stunted trees creep on above the woods, furthest in the hollows.
+    float over_line = place.altitude - ground.materials.tree_line - 600.0 * place.hollow;
+    thicket += 1.7 * ground.materials.woodland * ramp(260.0, 20.0, abs(over_line));
     float scrub = ragged_step(thicket, place, 0.1, 0.6) * (1.0 - square(bleakness(place)));
     scrub *= ramp(0.0, 0.25, place.pixel_m + 0.05);  // from close by it would be a flat stain
     albedo *= mix(vec3(1.0), SCRUB * exp(0.2 * bushes.w), scrub);
@@ -54,7 +57,7 @@ Coat turf_coat(Place place) {
     albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * place.grit.w), soil);
 
     vec2 bumps = 0.08 * tussocks.yz + (0.05 + 0.08 * scrub) * grit.yz + 0.25 * scrub * bushes.yz;
-    return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.2 * scrub);
+    return Coat(albedo, bumped_normal(place, bumps), exp(0.15 * grit.w - 0.25 * scrub));
 }
 
 // `share` rises from 0 to 1 across the edge of the scree, where ever fewer stones lie on the turf.
@@ -66,14 +69,14 @@ Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     vec4 cobbles = stones_at(place, 7u);
     vec4 gravel = place.footprint_m < COBBLES_SEEN_M ? stones_at(place, 2u) : cobbles;
     float strewn = smooth_ramp(0.4, 1.6, place.medium.w + 0.7 * place.fine.x + 2.0 * place.debris
-                                         + 2.0 * bleakness(place) - 1.6);
+                                         + 2.6 * sqrt(bleakness(place)) - 1.6);
     float outline = boulders.x + 0.08 * place.grain.x + 0.03 * place.grit.w;
     float on_boulder = smooth_ramp(0.4, 0.5, outline) * smooth_ramp(0.5, 0.9, strewn + share);
     boulder = on_boulder * vec3(1.0, 0.5 * boulders.yz);
     float on_cobble = smooth_ramp(0.1, 0.5, cobbles.x);
     share = max(max(share, on_boulder), smooth_ramp(0.4, 0.7, strewn * cobbles.x));
     // From afar the largest are still specks.
-    share = max(share, strewn * ramp(0.8, 1.8, place.grit.x) * ramp(0.3, 1.0, place.footprint_m));
+    share = max(share, strewn * ramp(0.9, 1.5, place.grit.x) * ramp(0.3, 1.0, place.footprint_m));
 
     vec4 small = mix(gravel, cobbles, on_cobble);
     vec4 stone = mix(small, boulders, on_boulder);
@@ -118,12 +121,12 @@ Coat sand_coat(Place place) {
 
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
-    const vec3 ALBEDO = vec3(0.7, 0.72, 0.76);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.12 * swells_at(place, 331u).yz
+    const vec3 ALBEDO = vec3(0.66, 0.68, 0.72);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.16 * swells_at(place, 331u).yz
                + 0.03 * place.grit.yz + 0.06 * place.rills * vec2(place.fall.y, -place.fall.x);
     float dust = place.rills + place.medium.z + 0.4 * place.grit.w + place.debris;
-    vec3 albedo = ALBEDO * (1.0 - vec3(0.07, 0.085, 0.1) * clamp(dust, 0.0, 4.0));
-    return Coat(albedo, bumped_normal(place, bumps + 0.25 * (place.fall - place.slope)), 1.0);
+    vec3 albedo = ALBEDO * (1.0 - vec3(0.1, 0.115, 0.135) * clamp(dust, 0.0, 4.0));
+    return Coat(albedo, bumped_normal(place, bumps + 0.1 * (place.fall - place.slope)), 1.0);
 }
 
 #endif

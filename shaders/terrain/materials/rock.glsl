@@ -60,15 +60,16 @@ Coat rock_coat(Place place, vec4 strata) {
     }
     sum.gradient.xy += 0.1 * place.grit.yz;
     // Smooth slabs lie between shattered bands.
-    float shattered = clamp(0.8 + 0.25 * place.medium.x + 0.2 * place.broad.y - 0.12 * strata.z,
-                            0.3, 1.3);
+    float shattered = clamp(0.75 + 0.25 * place.medium.x + 0.3 * place.broad.y - 0.2 * strata.z,
+                            0.15, 1.3);
     vec3 along = shattered * ground.relief.grain
                * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
-    float brightness = exp(0.15 * sum.tint + 0.1 * strata.y + 0.1 * place.medium.y
+    float brightness = exp(shattered * (0.14 * sum.tint + 0.1 * place.grit.w)
+                           + 0.15 * strata.y + 0.1 * place.medium.y
                            + 0.17 * place.broad.z - 0.35 * max(place.hollow, 0.0)
-                           + 0.08 * place.grain.y + 0.1 * place.grit.w - 0.04 * place.rills
+                           + 0.08 * place.grain.y - 0.04 * place.rills
                            + 0.05 - 0.65 * crevice);
     float iron = 0.5 * strata.z + 0.9 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));

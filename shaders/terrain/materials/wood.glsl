@@ -21,14 +21,14 @@ struct Wood {
 
 Wood wood_at(Place place, float share) {
     float under_line = ground.materials.tree_line - place.altitude;
-    float vigour = mix(0.35, 1.0, smooth_ramp(-40.0, 260.0, under_line))
-                 * clamp(0.8 + 0.16 * place.medium.x + 0.1 * place.fine.x + 0.1 * place.broad.y,
-                         0.4, 1.1);
+    float vigour = mix(0.25, 1.0, smooth_ramp(-40.0, 380.0, under_line))
+                 * clamp(0.8 + 0.13 * place.medium.x + 0.1 * place.fine.x + 0.18 * place.broad.y,
+                         0.3, 1.15);
     float broadleaf = smooth_ramp(420.0, 580.0, under_line + 90.0 * place.medium.w
                                   + 40.0 * place.fine.w + 190.0 * place.broad.x
                                   + 900.0 * place.hollow);
     // Windthrow and old age open gaps.
-    share *= 1.0 - 0.7 * smooth_ramp(0.4, 2.0, 0.7 * place.medium.z + 0.7 * place.fine.y);
+    share *= 1.0 - 0.8 * smooth_ramp(0.4, 1.8, 0.8 * place.medium.z + 0.5 * place.fine.y);
     return Wood(smoothstep(0.0, 1.0, 2.5 * share - vec4(0.0, 0.5, 1.0, 1.5)),
                 TALLEST_TREE_M * vigour, broadleaf,
                 tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m), ramp(0.5, 6.0, place.pixel_m));

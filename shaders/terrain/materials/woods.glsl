@@ -85,12 +85,12 @@ vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
     normal = normalize(normal + 0.45 * wood.unresolved * place.to_eye);
     // Stands of different ages make the canopy swell and sink.
     vec4 stands = tile_at(ground.relief.swells, met.xy, 1409u, place.footprint_m);
-    float sun_height = saturate(dot(slope_normal(place.slope + 0.1 * stands.yz), sky.sun));
+    float sun_height = saturate(dot(slope_normal(place.slope + 0.16 * stands.yz), sky.sun));
     float lit = 0.18 + 0.7 * sun_height;
     if (wood.unresolved < 1.0) {
         // A grazing sun passes through more crowns than the march finds.
         float marched = sun_through_crowns(wood, place.slope, met.xy, met.z);
-        lit = mix(marched * min(0.3 + 1.5 * sun_height, 1.0), lit, wood.unresolved);
+        lit = mix(marched * min(0.2 + 1.5 * sun_height, 1.0), lit, sqrt(wood.unresolved));
     }
     // Boughs, in tiers.
     vec2 round_trunk = met.xy + met.z * wood.height_m * vec2(2.3, 1.7);
@@ -98,7 +98,7 @@ vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
     float skylit = (0.35 + 2.0 * met.z) * exp(0.12 * stands.w);
     vec3 irradiance = sunlight * lit * foliage_cosine(normal, sky.sun)
                     + skylit * (place.open_sky * sky_irradiance(normal) + bounce);
-    return vec4(foliage_albedo(wood, place, met.xy) * exp(0.4 * boughs) * irradiance / PI, met.w);
+    return vec4(foliage_albedo(wood, place, met.xy) * exp(0.3 * boughs) * irradiance / PI, met.w);
 }
 
 #endif
