@@ -4,10 +4,12 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from offline_render.assets.inputs import inputs_of, versions_of
 from offline_render.errors import InputError
 from offline_render.frame import AOVS, Frame, FrameStats
 from offline_render.gpu import Download, Gpu, Submission
@@ -41,18 +43,31 @@ class Renderer:
     def __init__(
         self, scene: Scene, device: str | int = "auto", *, tile_size: tuple[int, int] | None = None
     ) -> None:
-        if not isinstance(scene, Scene):
-            raise InputError(f"A Renderer takes a Scene, not {scene!r}. Use load_scene(path).")
+        _require_scene(scene)
         if tile_size is not None and min(tile_size) < 1:
             raise InputError(f"A tile must be at least 1x1 pixels, not {tile_size}.")
-        self.scene = scene
+        self._tile_size = tile_size
         self._capacities: dict[str, int] = {}
+        self._versions: dict[Path, object] = {}
+        self._loaded: World | None = None
         with ExitStack() as cleanup:
             self._gpu = cleanup.enter_context(Gpu(device))
-            self._world = World(self._gpu, scene, tile_size)
-            self._gpu.submit()
+            self.load(scene)
             cleanup.pop_all()
         self.device = self._gpu.info
+
+    def load(self, scene: Scene) -> None:
+        """Turn to another scene, keeping the device, the kernels and all that is unchanged.
+
+        Its frames are those that a new Renderer would give. After an error, load another.
+        """
+        _require_scene(scene)
+        versions: dict[Path, object] = {path: versions_of(path) for path in inputs_of(scene)}
+        edited = any(self._versions.get(path, now) != now for path, now in versions.items())
+        self.scene, self._versions, self._loaded = scene, versions, None
+        with self._gpu.new_scene(afresh=edited):
+            self._loaded = World(self._gpu, scene, self._tile_size)
+        self._gpu.submit()
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +78,11 @@ class Renderer:
     def close(self) -> None:
         """Release the device."""
         self._gpu.close()
+
+    @property
+    def memory_bytes(self) -> int:
+        """The device memory held now."""
+        return self._gpu.memory_bytes
 
     @property
     def peak_memory_bytes(self) -> int:
@@ -84,12 +104,25 @@ class Renderer:
             raise InputError(f"Unknown layers {sorted(unknown)}. Give a list out of: {known}.")
         if numbers is None:
             numbers = range(1, self.scene.output.frame_count + 1)
-        return self._pipelined(numbers, layers)
+        return self._while_loaded(self._world, self._pipelined(numbers, layers))
 
     def camera(self, number: int) -> FrameCamera:
         """The camera of a frame, without rendering it."""
         output, ground = self.scene.output, self._world.land.ground.height_at
         return FrameCamera(self.scene.pose(output.time_of(number), ground), output.size)
+
+    @property
+    def _world(self) -> World:
+        if self._loaded is None:
+            raise InputError("The last scene could not be loaded. Load another.")
+        return self._loaded
+
+    def _while_loaded(self, world: World, frames: Iterator[Frame]) -> Iterator[Frame]:
+        while world is self._loaded:
+            if (frame := next(frames, None)) is None:
+                return
+            yield frame
+        raise InputError("Another scene was loaded while these frames were being read.")
 
     def _pipelined(self, numbers: Iterable[int], layers: Collection[str]) -> Iterator[Frame]:
         pending: deque[_Pending] = deque()
@@ -128,3 +161,8 @@ class Renderer:
             arrays["id"] = arrays["id"].astype(np.uint8)
         nits_per_unit = float(frame.nits_per_unit.array()[0])
         return Frame(frame.number, stats, arrays, nits_per_unit, frame.camera)
+
+
+def _require_scene(scene: object) -> None:
+    if not isinstance(scene, Scene):
+        raise InputError(f"A Renderer takes a Scene, not {scene!r}. Use load_scene(path).")

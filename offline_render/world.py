@@ -38,20 +38,24 @@ class Exposure:
 
 
 class World:
-    """The effects of a scene. One that the scene lacks gives None, which kernels see as zeros."""
+    """The effects of a scene. One that the scene lacks gives None, which kernels see as zeros.
+
+    Every scene gets a new World, and the last one's memory is freed. Only what comes from
+    `gpu.keep` is carried over, and only while its inputs are equal.
+    """
 
     def __init__(self, gpu: Gpu, scene: Scene, tile_size: Size | None = None) -> None:
         self._gpu, self._scene, self._tile_size = gpu, scene, tile_size
-        self.noise = make_noise(gpu, scene.seed)
+        self.noise = gpu.keep(make_noise, scene.seed)
         self.land = Land(gpu, scene)
         self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
-        self.film = Film(gpu, scene.output.size)
+        self.film = gpu.keep(Film, scene.output.size)
         self._shown = scene.output.view if scene.output.view in CHANNELS else None
         blurred = is_blurred(scene.camera) and not self._shown
-        self._blur = Blur(gpu, scene.output.size) if blurred else None
+        self._blur = gpu.keep(Blur, scene.output.size) if blurred else None
 
     def expose(self, time: Fraction, queues: Queues, aov_names: Collection[str] = ()) -> Exposure:
         """Record every pass of the frame at `time`, up to its radiance on the film."""

@@ -3,11 +3,11 @@
 import math
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -19,6 +19,7 @@ from offline_render.gpu.choice import parse_request
 from offline_render.gpu.device import Device
 from offline_render.gpu.discovery import announce, discover
 from offline_render.gpu.images import Image, ImageStore
+from offline_render.gpu.keeping import Keeper
 from offline_render.gpu.kernel import Kernel
 from offline_render.gpu.memory import Buffer, Memory
 from offline_render.gpu.packing import PackingError
@@ -33,6 +34,9 @@ TIMEOUTS_S = {"gpu": 300.0, "cpu": 4 * 3600.0}
 _PATIENCE_AFTER_ERROR_S = 1.0
 _SCRATCH_GROWTH = 1.25  # so that a slowly rising need does not reallocate every frame
 _INDIRECT_BYTES = 12
+
+_Inputs = TypeVarTuple("_Inputs")
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Gpu:
         self._kernels: dict[str, Kernel] = {}
         self._scratch_buffers: dict[str, Buffer] = {}
         self._scratch_images: dict[str, Image] = {}
+        self._keeper = Keeper(self.free)
         with ExitStack() as cleanup:
             instance, chooser = discover(request, validate=validate)
             cleanup.callback(instance.close)
@@ -112,14 +117,26 @@ class Gpu:
     def buffer(self, nbytes: int) -> Buffer:
         """A device-local buffer with undefined contents."""
         self._queue.require_open()
-        return self._memory.buffer(nbytes)
+        return self._keeper.own(self._memory.buffer(nbytes))
 
     def image(self, size: Sequence[int], format_name: str, levels: int = 1) -> Image:
         """An image of (width, height) or (width, height, depth) with undefined contents."""
         recorder = self._queue.current().recorder
         store = ImageStore(self._device, self._memory, self._bindings, size, format_name, levels)
         recorder.transition(store.first_transition())
-        return Image(store, 0, levels)
+        return self._keeper.own(Image(store, 0, levels))
+
+    def keep(self, make: Callable[["Gpu", *_Inputs], _Result], *inputs: *_Inputs) -> _Result:
+        """`make(gpu, *inputs)`; or what it gave for equal inputs, in this scene or the last.
+
+        The inputs must be hashable. `make` must depend on nothing else, and allocate all that its
+        result will use but scratch.
+        """
+        return self._keeper.keep((make, inputs), lambda: make(self, *inputs))
+
+    def new_scene(self, *, afresh: bool = False) -> AbstractContextManager[None]:
+        """Free all but scratch and what the enclosed code asks to `keep`. `afresh` remakes that."""
+        return self._keeper.new_scene(afresh=afresh)
 
     def scratch_buffer(self, name: str, nbytes: int) -> Buffer:
         """The buffer of this name while it is large enough; else a new one replaces it."""
@@ -130,6 +147,7 @@ class Gpu:
             self.free(old)
             nbytes = max(nbytes, math.ceil(old.nbytes * _SCRATCH_GROWTH / 4) * 4)
         self._scratch_buffers[name] = self.buffer(nbytes)
+        self._keeper.disown(self._scratch_buffers[name])
         return self._scratch_buffers[name]
 
     def scratch_image(
@@ -142,18 +160,19 @@ class Gpu:
                 return old
             self.free(old)
         self._scratch_images[name] = self.image(size, format_name, levels)
+        self._keeper.disown(self._scratch_images[name])
         return self._scratch_images[name]
 
     def free(self, resource: Buffer | Image) -> None:
         """Release a buffer or image, with all its views, once the work so far is done."""
         resource.require()
+        self._keeper.disown(resource)
         if self._queue.closed:
             return
+        resource.allocation.freed = True
         if isinstance(resource, Buffer):
-            resource.allocation.freed = True
             self._queue.defer(lambda: self._memory.destroy(resource))
         else:
-            resource.store.allocation.freed = True
             self._queue.defer(resource.store.destroy)
 
     def upload(self, target: Buffer | Image, array: ArrayLike) -> None:

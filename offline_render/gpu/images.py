@@ -146,7 +146,7 @@ class Image:
     def __init__(self, store: ImageStore, first_level: int, levels: int) -> None:
         self.store, self._first_level, self.levels = store, first_level, levels
         self.size = tuple(max(side >> first_level, 1) for side in store.size)
-        self.format = store.format
+        self.format, self.allocation = store.format, store.allocation
 
     @property
     def nbytes(self) -> int:

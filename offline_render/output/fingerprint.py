@@ -2,14 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
-from pydantic import BaseModel
-
 import offline_render
-from offline_render.assets.sidecars import sidecars_of
+from offline_render.assets.inputs import Version, inputs_of, versions_of
 from offline_render.errors import InputError
 from offline_render.resources import SHADERS
 from offline_render.scene import Scene
@@ -23,7 +20,7 @@ def fingerprint(scene: Scene) -> str:
     del values["output"]["duration"]
     text = json.dumps(values, sort_keys=True)
     for path in set(inputs_of(scene)):
-        contents = [_file_digest(file) for file in (path, *sidecars_of(path))]
+        contents = [_content_digest(file, version) for file, version in versions_of(path).items()]
         text = text.replace(json.dumps(str(path)), json.dumps(contents))
     return digest(renderer_digest(), text)
 
@@ -41,27 +38,11 @@ def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:DIGEST_DIGITS]
 
 
-def inputs_of(value: object) -> Iterator[Path]:
-    """The files that a scene, or a part of one, names."""
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, BaseModel):
-        yield from inputs_of(list(vars(value).values()))
-    elif isinstance(value, tuple | list):
-        for part in value:
-            yield from inputs_of(part)
-
-
-def _file_digest(path: Path) -> str:
+@lru_cache
+def _content_digest(path: Path, _version: Version) -> str:
+    """Cached, so that a thousand jobs on one large heightmap read it once."""
     try:
-        status = path.stat()
-        return _content_digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-@lru_cache
-def _content_digest(path: Path, *_version: int) -> str:
-    """Cached, so that a thousand jobs on one large heightmap read it once."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

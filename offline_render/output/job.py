@@ -10,12 +10,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from offline_render.assets.inputs import inputs_of
 from offline_render.errors import InputError, OutputError
 from offline_render.output.atomic import sweep
 from offline_render.output.codecs import Encoding
 from offline_render.output.documents import Cameras, Document
 from offline_render.output.events import Finished, Listener, Rendered, Started, Written, ignore
-from offline_render.output.fingerprint import fingerprint, inputs_of
+from offline_render.output.fingerprint import fingerprint
 from offline_render.output.formats import FormatOptions
 from offline_render.output.frame_list import ordered_frames
 from offline_render.output.guard import Guard, check_writable

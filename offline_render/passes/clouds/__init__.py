@@ -6,7 +6,7 @@ from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block
 from offline_render.passes.clouds.image import CloudImage
 from offline_render.passes.clouds.layer import Layer, light_through, lighting
-from offline_render.passes.clouds.noises import NoiseImages, weather_map
+from offline_render.passes.clouds.noises import NoiseImages
 from offline_render.passes.clouds.sampling import SAMPLING
 from offline_render.passes.clouds.shadow import CloudShadow
 from offline_render.passes.moment import Moment
@@ -28,7 +28,7 @@ class Clouds:
         self._sampling = SAMPLING[scene.output.quality]
         heading = downwind(scene.wind.direction.at(0))
         self._heading = np.array([heading.real, heading.imag])
-        self._noises = NoiseImages(gpu, weather_map(scene.seed))
+        self._noises = gpu.keep(NoiseImages.of_seed, scene.seed)
         self._shadow = CloudShadow(gpu, self._sampling, scene.output.size, len(scene.clouds))
 
     def overcast(self, moment: Moment) -> Block:

@@ -24,16 +24,24 @@ class NoiseImages:
     """The noises on the device."""
 
     def __init__(self, gpu: Gpu, weather: NDArray[np.float16]) -> None:
-        def uploaded(texels: NDArray[Any], texel_format: str) -> Image:
-            image = gpu.image(texels.shape[-2::-1], texel_format)
-            gpu.upload(image, texels)
-            return image
+        billows, self.blue = gpu.keep(_unseeded)
+        self.of_layer = {"billows": billows, "weather": _uploaded(gpu, weather, "rgba16f")}
 
-        self.of_layer = {
-            "billows": uploaded(bake_billows(gpu), "rgba8"),
-            "weather": uploaded(weather, "rgba16f"),
-        }
-        self.blue = uploaded(blue_noise()[..., None], "r32f")
+    @classmethod
+    def of_seed(cls, gpu: Gpu, seed: int) -> "NoiseImages":
+        """Those of a scene."""
+        return cls(gpu, weather_map(seed))
+
+
+def _unseeded(gpu: Gpu) -> tuple[Image, Image]:
+    billows = _uploaded(gpu, bake_billows(gpu), "rgba8")
+    return billows, _uploaded(gpu, blue_noise()[..., None], "r32f")
+
+
+def _uploaded(gpu: Gpu, texels: NDArray[Any], texel_format: str) -> Image:
+    image = gpu.image(texels.shape[-2::-1], texel_format)
+    gpu.upload(image, texels)
+    return image
 
 
 def bake_billows(gpu: Gpu) -> NDArray[np.uint8]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -129,12 +130,13 @@ def _mask_of(gpu: Gpu, layer: Grass, land_size_m: Vector | None) -> Block:
         if land_size_m is None:
             raise InputError("grass.mask: with no [terrain] to lie over, it needs grass.region.")
         region = np.concatenate([-land_size_m, land_size_m]) / 2
-    image = _upload(gpu, load_mask(layer.mask, "grass.mask"))
+    image = gpu.keep(_mask_image, layer.mask)
     texels_per_m = image.size / (region[2:] - region[:2])
     return {"region": region, "masked": True, "mask": image, "mask_texels_per_m": texels_per_m}
 
 
-def _upload(gpu: Gpu, shares: np.typing.NDArray[np.float32]) -> Image:
+def _mask_image(gpu: Gpu, path: Path) -> Image:
+    shares = load_mask(path, "grass.mask")
     image = mipmapped_image(gpu, (shares.shape[1], shares.shape[0]), "r16f")
     gpu.upload(image.level(0), shares)
     build_mips(gpu, image)

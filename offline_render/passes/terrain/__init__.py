@@ -24,10 +24,10 @@ class Land:
 
     def __init__(self, gpu: Gpu, scene: Scene) -> None:
         terrain, output = scene.terrain, scene.output
-        self.ground = Ground(gpu, terrain, scene.seed)
+        self.ground = gpu.keep(Ground, terrain, scene.seed)
         error_px = (terrain and terrain.max_error_px) or _ERROR_PX[output.quality]
-        self.quadtree = Quadtree(gpu, self.ground, error_px, output.view)
-        self.shadow = LandShadow(gpu, self.ground, output)
+        self.quadtree = gpu.keep(Quadtree, self.ground, error_px, output.view)
+        self.shadow = gpu.keep(LandShadow, self.ground, output)
         if not scene.camera.above_ground:
             _warn_if_buried(scene, self.ground)
 

@@ -49,7 +49,7 @@ class Ground:
         self.highest = max(float(field.heights.max()), self.sea_level)
         detail = terrain.detail if terrain else 0.0
         self.is_level = self.lowest == self.highest and not detail
-        self.tiles = Tiles(gpu, float(field.spacing_m.max()), detail)
+        self.tiles = gpu.keep(Tiles, float(field.spacing_m.max()), detail)
         self.heights = gpu.image(field.rimmed.shape[::-1], "r32f")
         gpu.upload(self.heights, field.rimmed)
         traits = Traits(gpu, field)
