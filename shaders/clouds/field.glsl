@@ -16,12 +16,14 @@ const float CRISP_EDGE_M = 10.0;
 const float RAGGED_EDGE_M = 80.0;
 const float HALF_DENSITY_DEPTH = 0.7;  // through an edge
 const float FRAYED_PATCHES = 0.9;   // how ragged the lobes are that have stopped rising
+const float CLEFTS = 1.5;           // deepens the creases between the largest lobes
 const float SWIRL = 0.16;           // of a tile: how far one octave bends the next
 const float BASE_STEEPNESS = 1.6;   // flattens the billows of the underside
 const float SMOOTHING[OCTAVES] = {1.0, 1.0, 0.9, 0.5};  // of the billows on a rising top
 const float TEARING[OCTAVES] = {1.0, 1.4, 2.6, 3.5};    // of the shreds on a fringe
 const float BASE_WATER = 0.35;  // as shares of the full density
 const float FRINGE_WATER = 0.27;
+const float FADED_WATER = 0.25;
 const float CLEARING = 0.6;  // how far sinking air lowers the weather
 const float BASE_LIFT = 2.0;  // in base reliefs: how much higher drier air condenses
 // An octave fades out between these numbers of samples to a tile.
@@ -93,11 +95,15 @@ CloudPoint cloud_outline(vec3 position) {
     float stranded = 0.85 * ramp(-0.25, -0.8, inside_m / layer.octaves[0].reach_m);
     // A weak cloud is flat: it lifts no lobes.
     inside_m -= 0.6 * layer.octaves[0].reach_m * ramp(0.9, 0.0, excess) * ramp(0.0, 0.3, level);
-    float ragged = mix(max(1.0 - rising, max(stranded, frozen)), 1.0, layer.profile.raggedness);
+    // A weak cloud that has stopped growing dissolves into thin shreds.
+    float fading = smooth_ramp(0.3, -0.9, growth) * ramp(1.2, 0.4, excess);
+    float ragged = max(max(1.0 - rising, fading), max(stranded, frozen));
+    ragged = mix(ragged, 1.0, layer.profile.raggedness);
 
     // Water goes on condensing as the air rises, and weak clouds have little.
     float water = mix(BASE_WATER, 1.0, ramp(0.0, 500.0, risen_m)) * (1.0 - 0.9 * frozen)
-                * mix(FRINGE_WATER, 1.0, ramp(0.0, 0.9, excess) * (1.0 - stranded));
+                * mix(FRINGE_WATER, 1.0, ramp(0.0, 0.9, excess) * (1.0 - stranded))
+                * mix(1.0, FADED_WATER, fading);
     float floor_m = 0.6 * layer.profile.base_relief + lift_m;
     return CloudPoint(vec3(position.xy, height), inside_m, ragged, water, 1.0 - 0.85 * frozen,
                       floor_m, vec2(0.0));
@@ -117,7 +123,7 @@ void cut_base(inout CloudPoint point, float relief) {
 
 void add_lobes(inout CloudPoint point) {
     vec4 lobes = octave_at(point, 0);
-    point.inside_m += layer.octaves[0].depth_m * point.relief * lobes.x;
+    point.inside_m += layer.octaves[0].depth_m * point.relief * min(lobes.x, CLEFTS * lobes.x);
     point.swirl = lobes.yz;
     point.ragged = max(point.ragged, FRAYED_PATCHES * ramp(-0.03, 0.17, lobes.z));
     cut_base(point, lobes.y + lobes.x);

@@ -6,16 +6,18 @@
 #include "clouds/field.glsl"
 #include "lib/random.glsl"
 
-const ivec2 PUFFS_PER_TILE = ivec2(8, 15);  // of the first octave, with which they drift and rise
+const ivec2 PUFFS_PER_TILE = ivec2(9, 16);  // of the first octave, with which they drift and rise
 // In lattice cells. They sum to under 1, so only the eight nearest balls can hold a point.
 const float PUFF_SCATTER = 0.25;
-const float LARGEST_PUFF = 0.68;
+const float LARGEST_PUFF = 0.7;
 const float PUFF_SWELLING = 5.0;  // the radius, for each metre that the centre lies in the outline
+const float NEAR_TILES = 0.08;    // of the weather
+const float DWINDLING = 4.0;      // in its standard deviations, for each tile beyond
 // In cells of the large balls.
-const float CORE_DEPTH = 0.3;  // the outline, shrunk by this, fills the gaps between the balls
+const float CORE_DEPTH = 0.4;  // the outline, shrunk by this, fills the gaps between the balls
 const float PUFF_REACH = 1.8;  // out of the outline, whose depth is only an estimate
 const float LONGEST_GAP = 0.4;  // a ball beyond the nearest eight may be this close
-const float CREASE = 0.06;
+const float CREASE = 0.07;
 const float BASE_ROUNDING = 0.3;
 
 // The greater of two depths, rounded where they are within `width` (Quilez, "smooth minimum").
@@ -27,6 +29,15 @@ float puff_cell_m(int per_tile) {
     return 1.0 / (layer.octaves[0].tiles_per_m * per_tile);
 }
 
+// Far clouds dwindle, as a painter would leave them out: their rows would only be clutter.
+CloudPoint puff_outline(vec3 position) {
+    CloudPoint point = cloud_outline(position);
+    float tiles = length(position.xy) * layer.weather_tiles_per_m;
+    float lost = DWINDLING * max(tiles - NEAR_TILES, 0.0) * square(1.0 - layer.coverage);
+    point.inside_m -= lost * layer.depth_m;
+    return point;
+}
+
 float inside_balls_m(vec3 position, vec3 place, int per_tile) {
     float cell_m = puff_cell_m(per_tile);
     vec3 lattice = layer.octaves[0].phase * per_tile + place / cell_m;
@@ -35,7 +46,7 @@ float inside_balls_m(vec3 position, vec3 place, int per_tile) {
         vec3 cell = floor(lattice) + vec3(i & 1, i >> 1 & 1, i >> 2);
         vec3 scatter = 2.0 * unit_floats(hash3(uvec3(mod(cell + 0.5, per_tile)))) - 1.0;
         vec3 to_centre = (cell + PUFF_SCATTER * scatter - lattice) * cell_m;
-        float held_m = cloud_outline(position + to_centre).inside_m;
+        float held_m = puff_outline(position + to_centre).inside_m;
         // No ball may swell through the top of the layer.
         float room_m = min(LARGEST_PUFF * cell_m, layer.thickness - place.z - to_centre.z);
         inside_m = max(inside_m, min(PUFF_SWELLING * held_m, room_m) - length(to_centre));
@@ -45,7 +56,7 @@ float inside_balls_m(vec3 position, vec3 place, int per_tile) {
 
 // Negative outside, and there about the distance to the cloud.
 float inside_puffs_m(vec3 position) {
-    CloudPoint point = cloud_outline(position);
+    CloudPoint point = puff_outline(position);
     float cell_m = puff_cell_m(PUFFS_PER_TILE.x);
     if (point.inside_m < -PUFF_REACH * cell_m) {
         return point.inside_m + (PUFF_REACH - LONGEST_GAP) * cell_m;

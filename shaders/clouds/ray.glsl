@@ -7,6 +7,7 @@
 #include "clouds/segments.glsl"
 
 const float HIDDEN = 0.5;  // the transmittance behind which steps double
+const float GRAZING_STEPS = 0.35;
 const float MOST_STEPS_BACK = 16.0;
 const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
 
@@ -76,6 +77,10 @@ void take_step(inout CloudRay ray) {
     // Strides cross clear air, and also cloud that is even throughout or mostly hidden.
     float even_m = point.inside_m - RAGGED_EDGE_M - layer.octaves[1].reach_m;
     float fewest = ray.transmittance < HIDDEN && ends.y > 0.0 ? 2.0 : 1.0;
+    // Half steps find the small billows of an edge in plain sight, which would show as stipple.
+    if (ray.transmittance > HIDDEN && ends.y < 1.0 && point.inside_m > -GRAZING_STEPS * step_m) {
+        fewest = 0.5;
+    }
     float steps = max(floor(STRIDE * max(gap_m, even_m) / step_m), fewest);
     ray.index += steps;
     ray.stride = ends.y > 0.0 ? 0.0 : steps;

@@ -16,20 +16,23 @@ vec4 sheet_noise(vec2 offset, int index, vec2 bend, float repeats, float blur_m)
     vec2 stretched = layer.weather_from_world * offset / layer.weather_tiles_per_m;
     vec3 uvw = octave.phase + vec3((stretched + bend) * octave.tiles_per_m, 0.0);
     uvw.x *= repeats;
-    return billows_at(uvw) * ramp(0.08, 0.015, blur_m * octave.tiles_per_m);
+    return billows_at(uvw) * ramp(0.1, 0.025, blur_m * octave.tiles_per_m);
 }
 
 // Ice falls from small heads, and the wind draws it out into curved fibres.
 float cirrus_density(vec2 offset, vec4 weather, float excess, float blur_m) {
     float patch_m = 1.0 / layer.octaves[0].tiles_per_m;
-    vec2 bend = patch_m * vec2(0.03 * weather.w, 0.25 * weather.z + 0.05 * weather.w);
+    vec2 bend = patch_m * vec2(0.03 * weather.w, 0.3 * weather.z + 0.07 * weather.w);
     vec4 tufts = sheet_noise(offset, 0, bend, 2.0, blur_m);
-    bend += 0.03 * patch_m * tufts.yz;
+    bend += 0.05 * patch_m * tufts.yz;
     vec4 strands = sheet_noise(offset, 1, bend, 1.0, blur_m);
     vec4 flocks = sheet_noise(offset, 1, 0.5 * bend, 4.0, blur_m);
-    vec4 fibres = sheet_noise(offset, 2, bend + 0.004 * patch_m * flocks.zy, 2.0, blur_m);
-    float veil = max(excess + 0.4 + 2.2 * tufts.y + 0.8 * strands.y + 1.0 * flocks.y, 0.0);
-    return 0.45 * veil * veil / (1.0 + veil) * exp(1.5 * strands.z + 1.2 * (fibres.y + flocks.x));
+    vec4 fibres = sheet_noise(offset, 2, bend + 0.006 * patch_m * flocks.zy, 2.0, blur_m);
+    vec4 grains = sheet_noise(offset, 2, 0.3 * bend, 5.0, blur_m);
+    float veil = excess + 0.4 + 3.0 * tufts.y + 1.2 * strands.y + 1.7 * flocks.y + 0.6 * fibres.z;
+    veil = max(veil + 0.4 * grains.y, 0.0);
+    float combed = 1.5 * strands.z + 1.4 * fibres.y + 1.6 * flocks.x + 0.9 * grains.x;
+    return 0.42 * veil * veil / (1.0 + veil) * exp(combed);
 }
 
 float flat_density(vec2 offset, float excess, float blur_m) {

@@ -82,7 +82,7 @@ float facing_light(CloudPoint outline, CloudPoint here, vec3 sun, float blur_m) 
     outline.floor_m += shift.z;
     float slope = (here.inside_m - with_billows(outline, blur_m).inside_m) / reach_m;
     // A fringe is too thin to shade itself.
-    return slope * inversesqrt(1.0 + square(slope)) * mix(1.0, 0.2, here.ragged);
+    return slope * inversesqrt(1.0 + square(slope)) * mix(1.0, 0.35, here.ragged);
 }
 
 Surroundings surroundings_of(vec3 direction, float distance, vec3 sun, float opacity,

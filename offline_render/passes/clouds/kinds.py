@@ -31,10 +31,10 @@ class Form:
 
 FORMS: dict[Kind, Form] = {
     "cumulus": Form(
-        Profile(2.0, (0.55, 0.95), 0.0, 70.0),
+        Profile(2.0, (0.8, 0.6), 0.0, 90.0),
         weather_tile_m=160e3,
         depth_m=520.0,
-        octaves=((4300, 950), (1070, 320), (263, 105), (67, 32)),
+        octaves=((4900, 1000), (1170, 330), (277, 100), (67, 32)),
         filled_share=0.3,
         erosion=0.2,
     ),

@@ -21,6 +21,7 @@ _LEAN = 0.3  # the wind is stronger at a cloud's top
 _WEATHER = NormalDist(-0.24, 1.06)  # with the clearings of shaders/clouds/field.glsl
 _HIGHEST_BILLOW = 0.22  # see shaders/clouds/field.glsl
 _DIFFUSION = 0.75 * (1 - MEAN_COSINE)  # of two-stream theory
+_LONE_CLOUD_DOWNWARD = 0.5
 _SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
 
 
@@ -66,8 +67,9 @@ class Layer:
 
     @property
     def transmittance(self) -> float:
-        """The share of that light which still diffuses through."""
-        return 1 / (1 + _DIFFUSION * self.mean_depth)
+        """The share of that light which still goes down: through a deck, or out of the sides."""
+        deck = 1 / (1 + _DIFFUSION * self.mean_depth)
+        return deck + max(_LONE_CLOUD_DOWNWARD - deck, 0) * (1 - self.coverage) ** 2
 
     def share_above(self, altitude: float) -> float:
         """How much of the layer lies above an altitude."""
