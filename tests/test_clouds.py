@@ -116,7 +116,9 @@ def test_skipping_empty_sky_changes_nothing_visible(linear):
     skipped = linear(scene)
     with sampled(skip_empty=False):
         whole = linear(scene)
-    assert np.quantile(np.abs(skipped / whole - 1), 0.999) < 0.02
+    # A stride from another start can pass over the sample that sets off half steps.
+    assert np.quantile(np.abs(skipped / whole - 1), 0.995) < 0.01
+    assert difference(skipped, whole) < 3e-4
 
 
 def test_an_opaque_layer_hides_those_behind_it_from_either_side(linear):

@@ -13,7 +13,7 @@ const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole p
 
 struct CloudRay {
     vec3 direction;
-    float index;       // of the next sample; all of a ray's have the same fraction
+    float index;       // of the next sample; all of a ray's are a multiple of 0.5 apart
     float stride;      // the steps through clear air that led to it
     float last_index;
     float run_end;     // of the occupied segments that the ray is in
