@@ -69,7 +69,7 @@ float slide_share(Place place) {
 // Bogs and meadows, on the gentlest ground.
 float glade_share(Place place) {
     float open = -0.8 * place.broad.z - 0.45 * place.medium.z - 2.0 * length(place.fall);
-    return smooth_ramp(0.95, 1.2, open);
+    return smooth_ramp(0.75, 1.6, open + 0.15 * place.fine.z);
 }
 
 // Trees keep to slopes and the banks of streams, and thin out toward the tree line.
