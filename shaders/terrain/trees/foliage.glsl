@@ -3,8 +3,9 @@
 #define TERRAIN_TREES_FOLIAGE
 
 #include "lib/math.glsl"
+#include "raster/keys.glsl"
 
-const uint FOLIAGE_BIT = 1u << 29;  // sets its numbers apart from those of patches
+const uint FOLIAGE_BIT = 1u << KIND_SHIFT - 1u;  // sets its numbers apart from those of patches
 
 // All but the normal run from 0 to 1.
 struct Spray {
