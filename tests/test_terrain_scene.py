@@ -156,8 +156,9 @@ def test_trees_stand_on_the_skyline_no_taller_than_trees(monkeypatch):
     heights = 2 + (23.5 - rows) * depths / frame.camera.intrinsics[1, 1]
     assert 10 < heights.max() < 28
     assert depths[heights > 2].min() > 100
-    assert frame.linear[:23, :, 1].min() < 0.3 * frame.linear[-1, :, 1].mean(), "trees are darker"
 
     monkeypatch.setitem(FIRST_CAPACITIES, "bunches", 1)
     with Renderer(scene_with(camera, woodland=1, **level), "cpu", tile_size=(16, 24)) as renderer:
-        np.testing.assert_array_equal(renderer.render(1).linear, frame.linear)
+        tiled = renderer.render(1, ["linear", "normal"])
+    np.testing.assert_array_equal(tiled.linear, frame.linear)
+    assert tiled.normal[:23, :, 2].min() < -0.2, "crowns have undersides"

@@ -24,7 +24,7 @@ Coat turf_coat(Place place) {
     const vec3 LUSH = vec3(0.78, 0.93, 0.72);
     const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
     const vec3 SCRUB = vec3(0.44, 0.53, 0.52);
-    const vec3 SOIL_ALBEDO = vec3(0.13, 0.1, 0.068);
+    const vec3 SOIL_ALBEDO = vec3(0.105, 0.088, 0.066);
     vec4 tussocks = swells_at(place, 13u);
     vec4 bushes = faded_tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);

@@ -59,9 +59,9 @@ Coat rock_coat(Place place, vec4 strata) {
         sum.tint += one.tint;
     }
     sum.gradient.xy += 0.1 * place.grit.yz;
-    // Smooth slabs lie between shattered bands.
+    // Smooth slabs lie between shattered bands, but no slab is smooth from close by.
     float shattered = clamp(0.75 + 0.25 * place.medium.x + 0.3 * place.broad.y - 0.2 * strata.z,
-                            0.15, 1.3);
+                            mix(0.85, 0.15, ramp(0.1, 1.5, place.pixel_m)), 1.3);
     vec3 along = shattered * ground.relief.grain
                * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
@@ -74,7 +74,7 @@ Coat rock_coat(Place place, vec4 strata) {
     float iron = 0.5 * strata.z + 0.9 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
-    albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.25, 1.2));
+    albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.9, 1.4));
     return Coat(albedo, normalize(normal - along), 1.2 - 0.65 * crevice);
 }
 
