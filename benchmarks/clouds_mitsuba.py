@@ -1,6 +1,6 @@
 """A lone cumulus against Mitsuba's path tracer, on the same density, lit from three sides.
 
-    python benchmarks/clouds_mitsuba.py [--variant cuda_ad_rgb] [--spp 256]
+    python benchmarks/clouds_mitsuba.py [--variant cuda_ad_rgb] [--spp 32] [--traces FOLDER]
 
 Compares the mean radiance of blocks that the cloud fills, with no scale fitted. The seeds and suns
 are none of those in clouds_fit.py. "Daylight" adds a uniform sky whose irradiance is 15% of the
@@ -9,13 +9,14 @@ sun's, over black ground.
 
 import argparse
 import math
+from pathlib import Path
 
 import numpy as np
 from clouds_rig import LONE_RADIUS_M, SHADERS, SKY_RADIANCE, Case, Rig, block_means
 
 from offline_render.gpu import Gpu
 
-SIZE, BLOCK_PX = (128, 96), 8
+SIZE, BLOCK_PX = (120, 96), 12
 VOXEL_M = 8.0
 FILLED = 0.98
 LOBES = {"forward": 0.8, "backward": -0.3, "backward_share": 0.06}  # of clouds/phase.glsl
@@ -93,11 +94,23 @@ def path_traced(rig: Rig, case: Case, spp: int) -> np.ndarray:
     return np.array(mi.render(mi.load_dict(scene), spp=spp))
 
 
+def compare(gpu: Gpu, case: Case, spp: int, kept: Path | None) -> np.ndarray:
+    """Our means and Mitsuba's, for each filled block, as [renderer, block, sun or sky]."""
+    rig = Rig(gpu, case, SIZE)
+    ours = block_means(rig.image("clouds_response"), BLOCK_PX)
+    traced = np.load(kept) if kept and kept.exists() else path_traced(rig, case, spp)
+    if kept:
+        np.save(kept, traced)
+    filled = ours[..., 3] > FILLED
+    return np.array([ours[filled][:, :2], block_means(traced, BLOCK_PX)[filled][:, :2]])
+
+
 def main() -> None:
     """Print the mean relative error of the blocks, for each sun."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--variant", default="scalar_rgb")
-    parser.add_argument("--spp", type=int, default=256)
+    parser.add_argument("--spp", type=int, default=32)
+    parser.add_argument("--traces", type=Path, help="a folder that keeps Mitsuba's images")
     options = parser.parse_args()
     import mitsuba as mi
 
@@ -105,23 +118,16 @@ def main() -> None:
     print("| Lit from | blocks | sun alone | its bias | daylight |\n|---|---|---|---|---|")
     with Gpu(roots=SHADERS) as gpu:
         for name, sun in SUNS.items():
-            ours, theirs = [], []
+            blocks = []
             for seed, rank in CLOUDS:
                 case = Case(seed, sun, clouds={"coverage": 0.3}, lone_rank=rank)
-                rig = Rig(gpu, case, SIZE)
-                image = block_means(rig.image("clouds_response"), BLOCK_PX)
-                filled = image[..., 3] > FILLED
-                ours.append(image[filled][:, :2])
-                theirs.append(
-                    block_means(path_traced(rig, case, options.spp), BLOCK_PX)[filled][:, :2]
-                )
-            a, b = np.concatenate(ours), np.concatenate(theirs)
-            alone = a[:, 0] / b[:, 0] - 1
-            daylight = (a @ [1, SKY_RADIANCE]) / (b @ [1, SKY_RADIANCE]) - 1
-            figures = (
-                f"{np.abs(alone).mean():.1%} | {alone.mean():+.1%} | {np.abs(daylight).mean():.1%}"
-            )
-            print(f"| {name} | {len(a)} | {figures} |", flush=True)
+                kept = options.traces and options.traces / f"{name}-{seed}-{options.spp}.npy"
+                blocks.append(compare(gpu, case, options.spp, kept))
+            ours, theirs = np.concatenate(blocks, axis=1)
+            alone = ours[:, 0] / theirs[:, 0] - 1
+            daylight = (ours @ [1, SKY_RADIANCE]) / (theirs @ [1, SKY_RADIANCE]) - 1
+            figures = f"{np.abs(alone).mean():.1%} | {alone.mean():+.1%}"
+            print(f"| {name} | {len(ours)} | {figures} | {np.abs(daylight).mean():.1%} |")
 
 
 if __name__ == "__main__":
