@@ -10,7 +10,7 @@ const ivec2 PUFFS_PER_TILE = ivec2(9, 16);  // of the first octave, with which t
 // In lattice cells. They sum to under 1, so only the eight nearest balls can hold a point.
 const float PUFF_SCATTER = 0.25;
 const float LARGEST_PUFF = 0.7;
-const float PUFF_SWELLING = 5.0;  // the radius, for each metre that the centre lies in the outline
+const float PUFF_SWELLING = 9.0;  // the radius, for each metre that the centre lies in the outline
 const float NEAR_TILES = 0.08;    // of the weather
 const float DWINDLING = 4.0;      // in its standard deviations, for each tile beyond
 // In cells of the large balls.
@@ -38,7 +38,7 @@ CloudPoint puff_outline(vec3 position) {
     return point;
 }
 
-float inside_balls_m(vec3 position, vec3 place, int per_tile) {
+float inside_balls_m(vec3 place, int per_tile) {
     float cell_m = puff_cell_m(per_tile);
     vec3 lattice = layer.octaves[0].phase * per_tile + place / cell_m;
     float inside_m = -FAR_AWAY;
@@ -46,9 +46,10 @@ float inside_balls_m(vec3 position, vec3 place, int per_tile) {
         vec3 cell = floor(lattice) + vec3(i & 1, i >> 1 & 1, i >> 2);
         vec3 scatter = 2.0 * unit_floats(hash3(uvec3(mod(cell + 0.5, per_tile)))) - 1.0;
         vec3 to_centre = (cell + PUFF_SCATTER * scatter - lattice) * cell_m;
-        float held_m = puff_outline(position + to_centre).inside_m;
+        vec3 centre = place + to_centre;
+        float held_m = puff_outline(position_at(centre.xy, layer.base + centre.z)).inside_m;
         // No ball may swell through the top of the layer.
-        float room_m = min(LARGEST_PUFF * cell_m, layer.thickness - place.z - to_centre.z);
+        float room_m = min(LARGEST_PUFF * cell_m, layer.thickness - centre.z);
         inside_m = max(inside_m, min(PUFF_SWELLING * held_m, room_m) - length(to_centre));
     }
     return inside_m;
@@ -63,7 +64,7 @@ float inside_puffs_m(vec3 position) {
     }
     float inside_m = max(point.inside_m - CORE_DEPTH * cell_m, -LONGEST_GAP * cell_m);
     for (int size = 0; size < 2; size++) {
-        float balls_m = inside_balls_m(position, point.place, PUFFS_PER_TILE[size]);
+        float balls_m = inside_balls_m(point.place, PUFFS_PER_TILE[size]);
         inside_m = smooth_max(inside_m, balls_m, CREASE * cell_m);
     }
     return -smooth_max(-inside_m, -point.place.z, BASE_ROUNDING * cell_m);

@@ -12,11 +12,11 @@ const float TRACE_STRIDE = 0.7;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
 const float FEWEST_STRIDES = 8.0;    // through the layer, however large a pixel is
 const float GRADIENT_REACH = 0.04;   // in cells of the large balls
-const vec2 BAND_COSINES = vec2(0.0, 0.5);
+const vec2 BAND_COSINES = vec2(0.1, 0.5);
 const vec3 BAND_SUN = vec3(0.07, 0.21, 0.5);  // shade, half light, full light
 const float AMBIENT_GAIN = 1.7;
-const float SHADE_GREYNESS = 0.35;
-const float UNDERSIDE = 0.6;  // of the light, where the normal points below UNDERSIDE_Z
+const float SHADE_GREYNESS = 0.55;
+const float UNDERSIDE = 0.52;  // of the light, where the normal points below UNDERSIDE_Z
 const float UNDERSIDE_Z = -0.72;
 
 // From the four corners of a tetrahedron.
