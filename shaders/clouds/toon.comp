@@ -11,6 +11,7 @@ layout(local_size_x = BLOCK_PX, local_size_y = BLOCK_PX) in;
 const float TRACE_STRIDE = 0.7;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
 const float FEWEST_STRIDES = 8.0;    // through the layer, however large a pixel is
+const int BISECTIONS = 7;
 const float GRADIENT_REACH = 0.04;   // in cells of the large balls
 const vec2 BAND_COSINES = vec2(0.1, 0.5);
 const vec3 BAND_SUN = vec3(0.07, 0.21, 0.5);  // shade, half light, full light
@@ -44,6 +45,19 @@ vec3 toon_radiance(vec3 position, float pixel_m) {
     return underside * (sun + AMBIENT_GAIN * shade);
 }
 
+// By bisection, since a stride that ends deep in a ball says little of where it entered.
+float surface_between(vec3 direction, float outside, float inside) {
+    for (int i = 0; i < BISECTIONS; i++) {
+        float middle = 0.5 * (outside + inside);
+        if (inside_puffs_m(direction * middle) > 0.0) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
+    }
+    return 0.5 * (outside + inside);
+}
+
 // Goes on from `distance` to the next surface that the ray enters or passes within a pixel of.
 // Returns how much of the pixel that covers, and 0 at the end of the span.
 float next_surface(vec3 direction, float end, inout float distance, out float found) {
@@ -53,7 +67,7 @@ float next_surface(vec3 direction, float end, inout float distance, out float fo
         float pixel_m = min(max(distance, 1.0) / eye.focal_px, layer.thickness / FEWEST_STRIDES);
         float gap_px = -inside_puffs_m(direction * distance) / pixel_m;
         if (gap_px <= 0.0) {
-            found = mix(distance, last_distance, gap_px / (gap_px - last_gap_px));
+            found = surface_between(direction, last_distance, distance);
             return 1.0;
         }
         float here = distance;
