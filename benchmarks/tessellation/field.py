@@ -16,6 +16,7 @@ from offline_render.passes.grass.crop import Crop
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, DETAILS
 from offline_render.passes.moment import Moment
+from offline_render.passes.placement import Placement
 from offline_render.passes.queues import Queue
 from offline_render.scene import Grass, Scene
 
@@ -51,7 +52,7 @@ class Field:
         scene = Scene.model_validate({"camera": camera, "output": {"size": list(size)}})
         moment = Moment.of(scene, Fraction(0), lambda *_: 0.0)
         self.view = replace(next(moment.eye.views("standard", size)), samples=SAMPLES)
-        (stand,) = stands_of(gpu, layer, 0, None)
+        (stand,) = stands_of(layer, 0, Placement(gpu, layer, "grass", None))
         self.stand = stand.at(moment, DETAIL)
         grass = {"stands": [self.stand], "count": 1, **vars(DETAIL)}
         self.blocks: Block = {"eye": moment.eye.block, "grass": grass}

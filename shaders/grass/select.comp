@@ -12,20 +12,16 @@ UNIFORMS(Parameters) {
     uint culling;
 };
 
-bool touches_region(CellBox box) {
-    const float RAGGED_EDGE_M = 1.0;
-    vec4 region = grass.stands[plot.stand_index].placement.region;
-    vec2 nearest = clamp(box.centre.xy, region.xy, region.zw);
-    return all(lessThan(abs(nearest - box.centre.xy), box.half_size.xy + RAGGED_EDGE_M));
-}
-
 void main() {
     uint number = thread_index();
     if (number >= windows.cell_count) {
         return;
     }
     Cell cell = numbered_cell(number);
-    if (blades_drawn_in(cell, cell_square(cell)) == 0u || !touches_region(cell_square(cell))) {
+    CellBox flat_box = cell_square(cell);
+    Placement placement = grass.stands[plot.stand_index].placement;
+    if (blades_drawn_in(cell, flat_box) == 0u
+        || !touches_region(placement, flat_box.centre.xy, flat_box.half_size.xy)) {
         return;
     }
     CellBox box = cell_box(cell);

@@ -27,12 +27,7 @@ float cascade_visibility(int index, vec3 position, uint own_primitive) {
     Cascade cascade = growth.cascades[index];
     vec3 point = (cascade.clip_from_world * vec4(position, 1.0)).xyz;
     ivec2 centre = clamp(ivec2(point.xy), ivec2(1), cascade.tile_size - 2);
-
-    // A quadratic B-spline over 3 x 3 texels shows no squares.
-    vec2 within = fract(point.xy);
-    vec2 before = 0.5 * (1.0 - within) * (1.0 - within);
-    vec2 after = 0.5 * within * within;
-    vec2 weights[3] = vec2[](before, 1.0 - before - after, after);
+    mat3x2 weights = spline_weights(point.xy);
     float visible = 0.0;
     [[unroll]] for (int i = 0; i < 9; i++) {
         ivec2 texel = centre + ivec2(i % 3, i / 3) - 1;

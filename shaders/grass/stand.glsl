@@ -2,6 +2,8 @@
 #ifndef GRASS_STAND
 #define GRASS_STAND
 
+#include "placement/rules.glsl"
+
 const uint MAX_STANDS = 8;
 
 // In the order of the scene's `shape` and `head`.
@@ -15,15 +17,6 @@ struct PackedBlade {
     uint look;
 };
 BUFFER_ALIGNED(PackedBlades, PackedBlade, 16);
-
-struct Placement {
-    vec4 region;    // west, south, east and north, from the camera
-    vec2 slope;     // least and greatest, as rise over run
-    vec2 altitude;
-    uint masked;
-    Texture2D mask;  // stretched over the region
-    vec2 mask_texels_per_m;
-};
 
 // Distances at which a stand's blades are thinned; see grass/thinning.glsl.
 struct Thinning {

@@ -7,7 +7,7 @@
 #define GRASS_THINNING
 
 #include "grass/stand.glsl"
-#include "lib/math.glsl"
+#include "lib/thinning.glsl"
 
 const uint BLADES_PER_CELL = 128;
 
@@ -31,14 +31,9 @@ float blade_presence(Thinning thinning, float distance) {
     return smooth_ramp(thinning.range_m, 0.3 * thinning.range_m, distance);
 }
 
-// A blade narrows to nothing as the limit falls to its rank, and those that stay widen by as
-// much, so the area is the same at every distance.
+// Blades keep their length, so their width alone keeps the stand's area.
 float thinned_width_scale(Thinning thinning, float rank, float distance) {
-    const float FADE = 0.3;
-    float limit = min(rank_limit(thinning, distance), 1.0 / (1.0 - FADE));
-    float kept = limit <= 1.0 ? (1.0 - 0.5 * FADE) * limit
-                              : 1.0 - square(1.0 - (1.0 - FADE) * limit) / (2.0 * FADE * limit);
-    return saturate((limit - rank) / (FADE * limit)) / kept * blade_presence(thinning, distance);
+    return thinned_area(rank_limit(thinning, distance), rank) * blade_presence(thinning, distance);
 }
 
 // From 0 for a blade that is only itself, toward 1 as it stands for more. The mean of n blades

@@ -35,6 +35,14 @@ vec3 spiral_direction(int index, int count, float lowest_z) {
     return vec3(unit_vector(mod(index * GOLDEN_ANGLE, TAU)) * sqrt(1.0 - z * z), z);
 }
 
+// Of the three texels around a point, along each axis. A quadratic B-spline shows no squares.
+mat3x2 spline_weights(vec2 point) {
+    vec2 within = fract(point);
+    vec2 before = 0.5 * (1.0 - within) * (1.0 - within);
+    vec2 after = 0.5 * within * within;
+    return mat3x2(before, 1.0 - before - after, after);
+}
+
 // Of linear BT.709 primaries.
 float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));

@@ -37,8 +37,12 @@ vec2 wind_at(vec2 offset, float ago_s, float footprint_m) {
 }
 
 // A sine wave in time. The frequency is rounded so that the wave is exact however late it is.
+float oscillation(float hertz, float phase, float cycle) {
+    return sin(TAU * fract(round(hertz * WIND_CYCLE_S) * cycle + phase));
+}
+
 float oscillation(float hertz, float phase) {
-    return sin(TAU * fract(round(hertz * WIND_CYCLE_S) * wind.cycle + phase));
+    return oscillation(hertz, phase, wind.cycle);
 }
 
 #endif

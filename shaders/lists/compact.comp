@@ -6,6 +6,8 @@
 const uint WORDS_PER_GROUP = 256;
 layout(local_size_x = WORDS_PER_GROUP) in;
 
+#include "lists/scan.glsl"
+
 UNIFORMS(Parameters) {
     Uints selection;
     uint word_count;
@@ -15,18 +17,6 @@ UNIFORMS(Parameters) {
 };
 
 shared uint earlier_bits;
-shared uint sums[WORDS_PER_GROUP];
-
-// Hillis and Steele's scan: the sum of `value` over this thread and those before it.
-uint inclusive_sum(uint lane, uint value) {
-    for (uint reach = 1u; reach < WORDS_PER_GROUP; reach *= 2u) {
-        sums[lane] = value;
-        barrier();
-        value += lane >= reach ? sums[lane - reach] : 0u;
-        barrier();
-    }
-    return value;
-}
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
@@ -45,7 +35,7 @@ void main() {
 
     uint word = first_word + lane;
     uint bits = word < word_count ? selection.at[word] : 0u;
-    uint end = inclusive_sum(lane, bitCount(bits));
+    uint end = inclusive_sum(bitCount(bits));
     end += earlier_bits;
     for (uint slot = end - bitCount(bits); bits != 0u && slot < capacity; slot++) {
         numbers.at[slot] = word * 32u + findLSB(bits);

@@ -8,13 +8,15 @@ from offline_render.gpu import Buffer, Download, Gpu
 from offline_render.passes.blocks import Block
 from offline_render.passes.grass.crop import Crop, Season, grow, regrow
 from offline_render.passes.grass.drawing import Sight, draw_crops
-from offline_render.passes.grass.shadow import Cascade, fit_cascades, shadow_per_height
+from offline_render.passes.grass.shadow import Cascade, fit_cascades
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import DETAILS
 from offline_render.passes.grass.trails import trails_of
 from offline_render.passes.moment import Moment
+from offline_render.passes.placement import Placement
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
+from offline_render.passes.sun_maps import shadow_per_height
 from offline_render.passes.terrain import Ground
 from offline_render.scene import Collider, Scene
 
@@ -65,11 +67,11 @@ class Meadow:
     def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
         self._gpu, self._scene, self._ground, self._noise = gpu, scene, ground, noise
         self.detail = DETAILS[scene.output.quality].for_size(scene.output.size)
-        land_size_m = (np.array(ground.map.size) - 1) * ground.map.spacing_m
+        land = ground if scene.terrain else None
         self.stands = [
             stand
             for index, layer in enumerate(scene.grass)
-            for stand in stands_of(gpu, layer, index, land_size_m if scene.terrain else None)
+            for stand in stands_of(layer, index, Placement(gpu, layer, "grass", land))
         ]
         self._counts = gpu.buffer(8)
 

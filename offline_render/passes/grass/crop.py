@@ -7,13 +7,13 @@ import numpy as np
 from offline_render.errors import RenderError
 from offline_render.gpu import Buffer, Gpu, Indirect
 from offline_render.passes.blocks import Block
-from offline_render.passes.grass.shadow import shadow_per_height
 from offline_render.passes.grass.stands import Stand
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import BLADE_PRIMITIVES
 from offline_render.passes.selection import select, windows_over
+from offline_render.passes.sun_maps import shadow_per_height
 
 _CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
 

@@ -1,25 +1,16 @@
 """The shadows of blades: cascades of orthographic views from the sun."""
 
-import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from offline_render.passes.blocks import Vector
 from offline_render.passes.grass.thinning import Detail
 from offline_render.passes.moment import Moment
-from offline_render.passes.sky import azimuth_of
+from offline_render.passes.sun_maps import fit_sun_map
 from offline_render.passes.terrain import Ground
-from offline_render.passes.view import Eye, View
+from offline_render.passes.view import View
 
 _FIRST_TEXEL = 0.6  # times a blade's width
 _BIAS_TEXELS = 0.5
 _CASCADE_RATIO = 3
-_MOST_TEXELS = 2**23
-_SURVEY_REACH = 24
-_LOWEST_SUN = -0.02
-_CASTER_RANGE_M = 300.0
-_LONGEST_SHADOW = 16.0  # times a blade's height; further on, others have hidden the sun anyway
 _SOLE_SHARE = 0.8  # of its range, within which a cascade does not blend; see grass/shadow.glsl
 
 
@@ -38,67 +29,15 @@ class Cascade:
         return _SOLE_SHARE * self.range_m
 
 
-def shadow_per_height(sun: Vector) -> Vector:
-    """From a point one metre above level ground to its shadow."""
-    return np.asarray(-sun / max(sun[2], 1 / _LONGEST_SHADOW))
-
-
 def fit_cascades(
     ground: Ground, moment: Moment, width_m: float, reach_m: float, detail: Detail
 ) -> list[Cascade]:
     """The cascades that have grass in view, nearest first."""
-    if moment.sun[2] < _LOWEST_SUN:
-        return []
-    east, north = azimuth_of(moment.sun)
-    across = np.array([-north, east, 0.0])
-    light_from_world = np.array([across, np.cross(moment.sun, across), moment.sun])
     cascades = []
     for index in range(detail.cascades):
         texel_m = _FIRST_TEXEL * width_m * _CASCADE_RATIO**index
         range_m = texel_m * moment.eye.focal_px / detail.texel_px
-        roots = _roots_in_view(ground, moment.eye, range_m, reach_m)
-        if len(roots):
-            points = roots @ light_from_world.T
-            slack_m = 0.02 * range_m + 2 * texel_m
-            low = points.min(axis=0) - slack_m
-            high = points.max(axis=0) + slack_m + reach_m * light_from_world[:, 2].clip(0)
-            cascades.append(_cascade(light_from_world, moment.eye, low, high, texel_m, range_m))
+        if fitted := fit_sun_map(ground, moment, texel_m, range_m, reach_m):
+            bias = _BIAS_TEXELS * fitted.texel_m * fitted.depth_per_m
+            cascades.append(Cascade(fitted.view, range_m, 0.5 / fitted.texel_m, bias))
     return cascades
-
-
-def _roots_in_view(ground: Ground, eye: Eye, range_m: float, reach_m: float) -> Vector:
-    """Points on the ground, from the camera, that enclose the grass which it sees within range."""
-    spacing_m = 2.0 ** math.ceil(math.log2(range_m / (_SURVEY_REACH - 2)))
-    survey = ground.survey(eye.position, spacing_m, _SURVEY_REACH)
-    low, high = eye.footprints(np.array([range_m]), np.array([spacing_m]))
-    left, bottom = np.ceil((low[0] - survey.corner) / spacing_m).astype(int)
-    right, top = np.floor((high[0] - survey.corner) / spacing_m).astype(int) + 1
-    points = np.empty((top - bottom, right - left, 3))
-    points[..., 0] = survey.corner[0] + spacing_m * np.arange(left, right)
-    points[..., 1] = survey.corner[1] + spacing_m * np.arange(bottom, top)[:, None]
-    points[..., 2] = survey.heights[bottom:top, left:right]
-    roots = points.reshape(-1, 3) - eye.position
-    middles, radius_m = roots + np.array([0, 0, reach_m / 2]), 1.5 * spacing_m + reach_m / 2
-    in_view = (middles @ eye.sides.T).min(axis=1) > -radius_m
-    return np.asarray(roots[in_view & ((middles**2).sum(axis=1) < (range_m + radius_m) ** 2)])
-
-
-def _cascade(
-    light_from_world: Vector, eye: Eye, low: Vector, high: Vector, texel_m: float, range_m: float
-) -> Cascade:
-    while np.prod((high - low)[:2] / texel_m) > _MOST_TEXELS:
-        texel_m *= math.sqrt(2)
-    # Texels are fixed in the world, so shadows do not crawl as the camera moves.
-    corner = low[:2] - (low[:2] + light_from_world[:2] @ eye.position) % texel_m
-    columns, rows = np.ceil((high[:2] - corner) / texel_m).astype(int).tolist()
-    scale = 1 / np.array([texel_m, texel_m, high[2] - low[2] + _CASTER_RANGE_M])
-    clip_from_world = np.identity(4)
-    clip_from_world[:3, :3] = light_from_world * scale[:, None]
-    clip_from_world[:3, 3] = -np.append(corner, low[2]) * scale
-    size = columns, rows
-    return Cascade(
-        View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1),
-        range_m,
-        0.5 / texel_m,
-        _BIAS_TEXELS * texel_m * scale[2],
-    )

@@ -3,18 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
-from offline_render.assets.mask import load_mask
-from offline_render.errors import InputError
-from offline_render.gpu import Gpu, Image
-from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.blocks import Block
 from offline_render.passes.grass.thinning import Detail, thinning_of
 from offline_render.passes.moment import Moment
-from offline_render.passes.textures import build_mips, mipmapped_image
+from offline_render.passes.placement import Placement
 from offline_render.scene import Grass
 from offline_render.scene.sections.grass import Head, Shape
 
@@ -49,14 +45,15 @@ _MEAN_LEAF_LENGTH = 0.85  # times the layer's height
 _ROUND_AREA = 1.8  # a cylinder hides as much as a flat leaf this many times as wide
 _LONGEST_LEAF, _LONGEST_STEM = 2.3, 1.6  # times their typical lengths
 _PIECE_BITS = 6
-_EVERYWHERE = 1e9
 
 
 class Stand:
     """Blades of one kind. Stems have a head; leaves have none."""
 
-    def __init__(self, layer: Grass, stem: _Stem | None, share: float, salt: int, mask: Block):
-        self._layer, self._stem, self._mask = layer, stem, mask
+    def __init__(
+        self, layer: Grass, stem: _Stem | None, share: float, salt: int, placement: Placement
+    ) -> None:
+        self._layer, self._stem, self._placement = layer, stem, placement
         self.head = get_args(Head).index(layer.head) if stem else 0
         self.piece_bits = _PIECE_BITS if stem else 0
         self.density = layer.density * share
@@ -89,8 +86,6 @@ class Stand:
             "pattern": pattern / np.linalg.norm(pattern),
             "salt": salt * 0x9E3779B9 % 2**32,
         }
-        least, greatest = (math.tan(math.radians(min(side, 89.9))) for side in layer.slope)
-        self._slope = least or -_EVERYWHERE, greatest
 
     def at(self, moment: Moment, detail: Detail) -> Block:
         """The stand as kernels see it in a frame."""
@@ -102,42 +97,15 @@ class Stand:
             "color": layer.color.at(time),
             "dry_color": layer.dry_color.at(time),
             "head_color": (0, 0, 0) if head_color is None else head_color,
-            "placement": {
-                **self._mask,
-                "region": self._mask["region"] - np.tile(eye.position[:2], 2),
-                "slope": self._slope,
-                "altitude": layer.altitude or (-_EVERYWHERE, _EVERYWHERE),
-            },
+            "placement": self._placement.seen_from(eye.position),
             "thinning": thinning_of(self.density, widest_m, layer.height, eye.focal_px, detail),
         }
 
 
-def stands_of(gpu: Gpu, layer: Grass, index: int, land_size_m: Vector | None) -> Iterator[Stand]:
+def stands_of(layer: Grass, index: int, placement: Placement) -> Iterator[Stand]:
     """The stands of a layer that have any blades."""
-    mask = _mask_of(gpu, layer, land_size_m)
     stem = _STEMS.get(layer.head)
     stems = (stem.share if layer.head_share is None else layer.head_share) if stem else 0
     for salt, (kind, share) in enumerate([(None, 1 - stems), (stem, stems)], start=2 * index):
         if layer.density * share > 0:
-            yield Stand(layer, kind, share, salt, mask)
-
-
-def _mask_of(gpu: Gpu, layer: Grass, land_size_m: Vector | None) -> Block:
-    region = np.array(layer.region or (-_EVERYWHERE, -_EVERYWHERE, _EVERYWHERE, _EVERYWHERE))
-    if layer.mask is None:
-        return {"region": region, "masked": False, "mask": None, "mask_texels_per_m": (0, 0)}
-    if layer.region is None:
-        if land_size_m is None:
-            raise InputError("grass.mask: with no [terrain] to lie over, it needs grass.region.")
-        region = np.concatenate([-land_size_m, land_size_m]) / 2
-    image = gpu.keep(_mask_image, layer.mask)
-    texels_per_m = image.size / (region[2:] - region[:2])
-    return {"region": region, "masked": True, "mask": image, "mask_texels_per_m": texels_per_m}
-
-
-def _mask_image(gpu: Gpu, path: Path) -> Image:
-    shares = load_mask(path, "grass.mask")
-    image = mipmapped_image(gpu, (shares.shape[1], shares.shape[0]), "r16f")
-    gpu.upload(image.level(0), shares)
-    build_mips(gpu, image)
-    return image
+            yield Stand(layer, kind, share, salt, placement)

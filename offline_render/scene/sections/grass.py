@@ -2,20 +2,17 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
 from offline_render.scene.curves import ScalarCurve
+from offline_render.scene.sections.placement import Placed
 from offline_render.scene.values import (
-    WORLD_LIMIT_M,
     Animated,
     AnimatedColor,
     AnimatedPoint,
-    HeightRange,
-    InputFile,
     Number,
     Section,
     key,
-    listing,
     number,
 )
 
@@ -28,30 +25,7 @@ Shape: TypeAlias = Literal["lance", "quad", "triangle", "quadratic", "triangle-t
 Head: TypeAlias = Literal["none", "grass", "wheat", "reed", "flower"]
 
 
-def _rising_slopes(degrees: tuple[float, float]) -> tuple[float, float]:
-    if not 0 <= degrees[0] < degrees[1] <= 90:
-        raise ValueError("must be [least, greatest], from 0 to 90 degrees")
-    return degrees
-
-
-def _rectangle(sides: tuple[float, ...]) -> tuple[float, ...]:
-    west, south, east, north = sides
-    if west >= east or south >= north or max(map(abs, sides)) > WORLD_LIMIT_M:
-        raise ValueError("must be [west, south, east, north], with west < east and south < north")
-    return sides
-
-
-_Slopes: TypeAlias = Annotated[
-    tuple[Number, Number], listing("least", "greatest"), AfterValidator(_rising_slopes)
-]
-_Region: TypeAlias = Annotated[
-    tuple[Number, Number, Number, Number],
-    listing("west", "south", "east", "north"),
-    AfterValidator(_rectangle),
-]
-
-
-class Grass(Section):
+class Grass(Placed):
     """A layer of [grass](grass.md). Write `[[grass]]` for several. Without one there is none."""
 
     density: Number = key(1200, "Blades on a square metre.", "1/m²", ge=0, le=10_000)
@@ -72,12 +46,6 @@ class Grass(Section):
         le=1,
     )
     head_color: AnimatedColor | None = key(None, "Albedo of a head. Unset: by `head`.")
-    region: _Region | None = key(None, "Where it grows: west, south, east, north.", "m")
-    mask: InputFile | None = key(
-        None, "An image of density, from black to white, over `region` or else the terrain."
-    )
-    slope: _Slopes = key([0, 40], "The slopes on which it grows.", "degrees")
-    altitude: HeightRange | None = key(None, "The heights at which it grows.", "m")
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
