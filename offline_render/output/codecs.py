@@ -21,7 +21,7 @@ FASTEST_GIF = 50  # browsers slow down frames shorter than two hundredths of a s
 THREADS = "-threads 16"
 X264 = f"-c:v libx264 {THREADS} -x264-params cpu-independent=1:stitchable=1"
 X265 = "-c:v libx265 -tag:v hvc1 -x265-params frame-threads=4:open-gop=0:info=0:log-level=error"
-AOM = f"-c:v libaom-av1 {THREADS} -b:v 0 -row-mt 1"
+AOM = f"-c:v libaom-av1 {THREADS} -b:v 0 -row-mt 1 -aom-params tile-columns=2:tile-rows=1"
 VPX = f"-c:v libvpx-vp9 {THREADS} -b:v 0 -row-mt 1 -tile-columns 2"
 FFV1 = "-c:v ffv1 -level 3 -g 1 -slicecrc 1"
 # For each of PRESETS, the mode and the speed that libaom and libvpx have in its place.

@@ -48,9 +48,11 @@ class Exr:
         """Publish a frame."""
         import OpenEXR  # type: ignore[import-not-found]
 
+        # PIZ is the faster on halves, but takes three times as long as ZIP on floats.
+        has_floats = any(AOV_CHANNELS[name][1] is np.float32 for name in self.aovs)
         header = {
             "type": OpenEXR.scanlineimage,
-            "compression": OpenEXR.PIZ_COMPRESSION,  # on grass, twice as fast as ZIP
+            "compression": OpenEXR.ZIP_COMPRESSION if has_floats else OpenEXR.PIZ_COMPRESSION,
             "chromaticities": BT709_CHROMATICITIES,
             "colorInteropID": "lin_rec709_scene",
             "whiteLuminance": frame.nits_per_unit,
