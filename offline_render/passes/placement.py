@@ -44,7 +44,7 @@ def _whole_map(land: Ground | None, name: str) -> Vector:
     if land is None:
         raise InputError(f"{name}.mask: with no [terrain] to lie over, it needs {name}.region.")
     size_m = (np.array(land.map.size) - 1) * land.map.spacing_m
-    return np.concatenate([-size_m, size_m]) / 2
+    return np.asarray(np.concatenate([-size_m, size_m]) / 2)
 
 
 def _mask_image(gpu: Gpu, path: Path, name: str) -> Image:
