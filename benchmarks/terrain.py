@@ -3,7 +3,8 @@
     python benchmarks/terrain.py [--device gpu] [--samples 4097 8193] [--size 1920x1080]
 
 The maps are eroded mountains with samples 2.9 m apart, written to a file and loaded like any other.
-Every view is filled with land. Times are medians over the frames of a moving camera.
+Every view is filled with land; only the overhead one sees nothing but the map.
+Times are medians over the frames of a moving camera.
 """
 
 import argparse
@@ -25,7 +26,7 @@ from offline_render.scene import Scene
 from offline_render.world import World
 
 TILE_SAMPLES, TILE_M = 4096, 12_000
-FRAMES = 31
+FRAMES = 12  # the half second for which the camera moves in a view
 
 # Position and target, in widths of the map. Both heights count from its lowest point.
 VIEWS = {
@@ -94,6 +95,7 @@ def compare_meshes(device: str, scene: Scene, samples: int) -> None:
         print(
             f"{gpu.info.name}: view, cells a patch, triangles, share of the map's, ms for {PASSES}"
         )
+        measure(gpu, world, scene, 0)  # compiles the kernels, and brings the clocks up
         for cells, on in MESHES:
             land = world.land
             land.quadtree = Quadtree(gpu, land.ground, 1.0, patch_cells=cells, geomipmapping=on)

@@ -81,13 +81,14 @@ Coat scree_coat(Place place, inout float share, out vec3 boulder) {
     vec4 small = mix(gravel, cobbles, on_cobble);
     vec4 stone = mix(small, boulders, on_boulder);
     float gap = (1.0 - smooth_ramp(0.0, 0.5, stone.x)) * (1.0 - on_boulder);
+    float gritty = mix(2.5, 1.0, ramp(0.1, 1.0, place.pixel_m));  // where stones are pixels wide
     // Fresh falls are pale; old ones have weathered.
     float brightness = exp(0.3 * stone.w + 0.15 * boulders.w + 0.09 * place.rills
                            + 0.07 * place.medium.x + 0.05 * place.fine.w + 0.08 * place.grain.y
-                           + 0.1 * place.grit.w + 0.4 * place.debris - 0.45 * gap);
+                           + 0.1 * gritty * place.grit.w + 0.25 * place.debris - 0.45 * gap);
     vec3 albedo = ground.materials.rock_color * vec3(1.03, 1.0, 0.95) * brightness;
     vec2 bumps = 0.6 * place.debris * (place.fall - place.slope)  // it lies at an even slope
-               + 0.7 * stone.yz + 0.3 * boulders.yz + 0.08 * place.grit.yz;
+               + 0.7 * stone.yz + 0.3 * boulders.yz + 0.08 * gritty * place.grit.yz;
     return Coat(albedo, bumped_normal(place, bumps), 1.0 - 0.3 * gap);
 }
 
