@@ -7,6 +7,7 @@ The error is the RMS over pixels of the relative difference in luminance from a 
 
 import argparse
 import math
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -46,7 +47,7 @@ def measure(scene, sampling, device):
 def main():
     """Print a table with a line for each way of sampling."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scene", nargs="?", default="scenes/misty_valley.toml")
+    parser.add_argument("scene", nargs="?", default=Path(__file__).with_suffix(".toml"))
     parser.add_argument("--set", action="append", default=[])
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
