@@ -48,7 +48,7 @@ vec3 through_lens(ivec2 pixel, ivec2 size) {
     vec2 uv = (pixel + 0.5) / size;
     vec3 light = tent_sample(radiance, uv, look.softness);
     if (look.bloom > 0.0) {
-        light = mix(light, tent_sample(glare, uv, 0.5), look.bloom);
+        light = mix(light, sample_clamped(glare, uv).rgb, look.bloom);
     }
     float from_centre = length((uv - 0.5) * size) / length(0.5 * size);
     return light * exp2(-look.vignette * square(from_centre));
@@ -57,7 +57,9 @@ vec3 through_lens(ivec2 pixel, ivec2 size) {
 vec3 graded(vec3 light, ivec2 pixel, ivec2 size) {
     light = max(look.balance * light, 0.0);
     float greys = max(luminance(light) / MIDDLE_GREY, 1e-9);
-    light *= pow(greys, look.contrast - 1.0);
+    if (look.contrast != 1.0) {
+        light *= pow(greys, look.contrast - 1.0);
+    }
     if (look.grain > 0.0) {
         // Like the noise of counted photons it grows with the root of the light.
         const float DARKEST_GREYS = 0.1;
