@@ -12,7 +12,7 @@ from offline_render.scene.sections.output import Aov
 
 AOVS: tuple[str, ...] = get_args(Aov)
 CLASSES = ("sky", "terrain", "grass")
-"""What each value of `Frame.id` stands for: the kinds of shaders/raster/keys.glsl."""
+"""What each value of `Frame.id` stands for; see shaders/aov/id.comp."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,24 @@
 #version 460
-// The class of what is seen, which is its kind of key. Shown as a hue for each, and black sky.
+// The class of what is seen. Shown as a hue for each, and black sky.
 #include "aov/write.glsl"
+
+// Users store these numbers, so they stay as they are when kinds of key are renumbered.
+// They index CLASSES in offline_render/frame.py.
+const uint CLASS_SKY = 0;
+const uint CLASS_TERRAIN = 1;
+const uint CLASS_GRASS = 2;
 
 const float HUE_STEP = 0.27;  // in turns: no two of the first eleven classes look alike
 const float FIRST_HUE = 0.08;
 
 vec3 aov_of(Hit hit) {
-    return vec3(hit.kind);
+    switch (hit.kind) {
+    case KIND_TERRAIN: return vec3(CLASS_TERRAIN);
+    case KIND_BLADE: return vec3(CLASS_GRASS);
+    default: return vec3(CLASS_SKY);
+    }
 }
 
 vec3 false_color(vec3 id) {
-    return id.x == KIND_NONE ? vec3(0.0) : color_wheel(FIRST_HUE + HUE_STEP * (id.x - 1.0));
+    return id.x == CLASS_SKY ? vec3(0.0) : color_wheel(FIRST_HUE + HUE_STEP * (id.x - 1.0));
 }
