@@ -11,7 +11,7 @@ import click
 from offline_render.cli.failure import Stopped, explain, stop_on_signals
 
 PROGRAM = "offline-render"
-COMMANDS = ("render", "encode", "diff", "test", "check", "devices", "setup")
+COMMANDS = ("render", "batch", "worker", "encode", "diff", "test", "check", "devices", "setup")
 
 
 class _LazyCommands(click.Group):

@@ -3,13 +3,11 @@
 import math
 import signal
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import NamedTuple
 
-from offline_render.errors import OfflineRenderError
+from offline_render.errors import Failure
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 SIGNAL_EXIT_BASE = 128
@@ -26,28 +24,11 @@ class Stopped(BaseException):
         self.cause = cause
 
 
-class Failure(NamedTuple):
-    """What the user is told, and what the shell is."""
-
-    message: str
-    exit_code: int
-
-
 def explain(error: BaseException) -> Failure:
-    """Turn an exception into text. Only a bug of ours shows a traceback."""
-    general = OfflineRenderError.exit_code
-    match error:
-        case OfflineRenderError():
-            return Failure(str(error), error.exit_code)
-        case Stopped():
-            return Failure(f"Stopped by {error.cause.name}.", SIGNAL_EXIT_BASE + error.cause)
-        case MemoryError():
-            return Failure("Out of host memory. Try a smaller size or a lower quality.", general)
-        case OSError():
-            return Failure(str(error), general)
-        case _:
-            trace = "".join(traceback.format_exception(error)).rstrip()
-            return Failure(f"This is a bug in offline-render.\n{trace}", general)
+    """What to say of any exception that ends a command."""
+    if isinstance(error, Stopped):
+        return Failure(f"Stopped by {error.cause.name}.", SIGNAL_EXIT_BASE + error.cause)
+    return Failure.of(error)
 
 
 @contextmanager

@@ -1,12 +1,17 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
+from offline_render.errors import InputError
 from offline_render.output.codecs import CODECS, DEFAULT_PRESET, PRESETS
+from offline_render.output.exr import AOV_CHANNELS
+from offline_render.output.jpeg import Jpeg
+from offline_render.scene import Quality
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -26,6 +31,41 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+def parse_size(text: str) -> list[int]:
+    """The value of --size."""
+    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text.strip())
+    if not match:
+        raise InputError(f"Cannot read {text!r} as a size. Write it as in --size 1280x720.")
+    return [int(side) for side in match.groups()]
+
+
+def _names(_ctx: click.Context, _option: click.Parameter, text: str | None) -> object:
+    return None if text is None else tuple(name.strip() for name in text.split(","))
+
+
+scene_options = _together(
+    click.option("--frames", metavar="LIST", help="For example 1-96x2,100.  [default: all]"),
+    click.option("--size", metavar="WxH", help="Width and height in pixels, such as 1280x720."),
+    click.option("--fps", metavar="RATE", help="Frames a second: 24, 29.97 or 30000/1001."),
+    click.option("--quality", type=click.Choice(get_args(Quality)), help="The quality preset."),
+    click.option(
+        "--set",
+        "overrides",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="Change a key of the scene, such as fog.density=0.01. May be repeated.",
+    ),
+)
+
+picture_options = _together(
+    click.option("--jpeg-quality", type=int, metavar="1..100", help=f"[default: {Jpeg.quality}]"),
+    click.option(
+        "--aov",
+        metavar="LIST",
+        callback=_names,
+        help=f"Further layers of EXR: {','.join(AOV_CHANNELS)}.",
+    ),
+)
 encoder_options = _together(
     click.option(
         "--codec",

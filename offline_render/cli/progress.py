@@ -32,14 +32,21 @@ def reporting(*, as_json: bool) -> Iterator[Listener]:
         def listen(event: Event) -> None:
             display.show(event)
             if as_json:
-                _print_json(type(event).__name__.lower(), asdict(event))
+                print_json(type(event).__name__.lower(), asdict(event))
 
-        try:
+        with announcing_failure(as_json=as_json):
             yield listen
-        except BaseException as error:
-            if as_json:
-                _print_json("failed", explain(error)._asdict())
-            raise
+
+
+@contextmanager
+def announcing_failure(*, as_json: bool) -> Iterator[None]:
+    """If asked, tell programs of an exception that ends the block."""
+    try:
+        yield
+    except BaseException as error:
+        if as_json:
+            print_json("failed", explain(error)._asdict())
+        raise
 
 
 class _Display:
@@ -60,21 +67,21 @@ class _Display:
                     ("Rendering", f", {event.quality}") if event.device else ("Encoding", "")
                 )
                 kept = f"; {_frames(event.skipped)} kept from before" if event.skipped else ""
-                _say(f"{verb} {_frames(event.frames)} at {width}x{height}{quality}{kept}")
-                if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-                    self._bar = self._cleanup.enter_context(_make_bar(event.frames))
+                say(f"{verb} {_frames(event.frames)} at {width}x{height}{quality}{kept}")
+                if (bar := make_bar(event.frames)) is not None:
+                    self._bar = self._cleanup.enter_context(bar)
             case Rendered() if self._bar is not None:
                 self._bar.update(self._bar.task_ids[0], completed=event.done)
             case Rendered():
                 now = time.monotonic()
                 if now - self._last_line >= LINE_INTERVAL_SECONDS or event.done == event.total:
                     self._last_line = now
-                    _say(f"Frame {event.frame} ({event.done} of {event.total})")
+                    say(f"Frame {event.frame} ({event.done} of {event.total})")
             case Written():
                 self._has_written = True
             case Finished():
                 self._cleanup.close()
-                _say(_summary(event) if self._has_written else _nothing_to_do(event))
+                say(_summary(event) if self._has_written else _nothing_to_do(event))
 
 
 def _summary(event: Finished) -> str:
@@ -89,7 +96,10 @@ def _nothing_to_do(event: Finished) -> str:
     return f"Nothing to do for {' and '.join(event.outputs)}. --no-resume would start afresh."
 
 
-def _make_bar(total: int) -> "Progress":
+def make_bar(total: int) -> "Progress | None":
+    """A bar that counts frames, if stderr is a terminal that can show one."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        return None
     from rich import console, progress
 
     bar = progress.Progress(
@@ -114,11 +124,13 @@ def _frames(count: int) -> str:
     return "1 frame" if count == 1 else f"{count} frames"
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
+    """Tell people."""
     click.echo(text, err=True)
 
 
-def _print_json(name: str, fields: Mapping[str, object]) -> None:
+def print_json(name: str, fields: Mapping[str, object]) -> None:
+    """Tell programs of an event."""
     try:
         click.echo(json.dumps({"event": name, **fields}))
     except OSError as error:

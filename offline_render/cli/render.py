@@ -1,21 +1,29 @@
 """`offline-render render`: a scene file in, video and pictures out."""
 
-import re
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from offline_render.cli.options import PATH, encoder_options, run_options
+from offline_render.cli.options import (
+    PATH,
+    encoder_options,
+    parse_size,
+    picture_options,
+    run_options,
+    scene_options,
+)
 from offline_render.cli.progress import reporting
-from offline_render.errors import InputError
-from offline_render.output import FormatOptions, Shard, parse_frames, preview_of, render_to_files
-from offline_render.output.exr import AOV_CHANNELS
-from offline_render.output.jpeg import Jpeg
-from offline_render.scene import Quality, Scene, load_scene
+from offline_render.output import (
+    DEFAULT_FOLDER,
+    FormatOptions,
+    Shard,
+    parse_frames,
+    preview_of,
+    render_to_files,
+)
+from offline_render.scene import Scene, load_scene
 from offline_render.scene.sections.output import ViewName
-
-DEFAULT_FOLDER = Path("out")
 
 
 @click.command("render")
@@ -29,10 +37,7 @@ DEFAULT_FOLDER = Path("out")
     help="A .mp4, .webm, .mov, .mkv or .gif; or a .png, .jpg or .exr with #### or %04d for the "
     "frame number. Repeat it to get several from one render.  [default: out/SCENE.mp4]",
 )
-@click.option("--frames", metavar="LIST", help="For example 1-96x2,100.  [default: all]")
-@click.option("--size", metavar="WxH", help="Width and height in pixels, such as 1280x720.")
-@click.option("--fps", metavar="RATE", help="Frames a second: 24, 29.97 or 30000/1001.")
-@click.option("--quality", type=click.Choice(get_args(Quality)), help="The quality preset.")
+@scene_options
 @click.option(
     "--view",
     type=click.Choice(get_args(ViewName)),
@@ -44,13 +49,6 @@ DEFAULT_FOLDER = Path("out")
     help="A quarter of the width and height, at draft quality, to out/SCENE.preview.mp4.",
 )
 @click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Change a key of the scene, such as fog.density=0.01. May be repeated.",
-)
-@click.option(
     "--device",
     metavar="DEVICE",
     default="auto",
@@ -59,8 +57,7 @@ DEFAULT_FOLDER = Path("out")
 )
 @click.option("--shard", metavar="I/N", help="Render share I of N. `encode` then finishes a video.")
 @encoder_options
-@click.option("--jpeg-quality", type=int, metavar="1..100", help=f"[default: {Jpeg.quality}]")
-@click.option("--aov", metavar="LIST", help=f"Further layers of EXR: {','.join(AOV_CHANNELS)}.")
+@picture_options
 @click.option(
     "--cameras",
     "cameras_file",
@@ -89,7 +86,6 @@ def command(
     overrides: tuple[str, ...],
     device: str,
     shard: str | None,
-    aov: str | None,
     cameras_file: Path | None,
     stats_file: Path | None,
     overwrite: bool,
@@ -103,12 +99,11 @@ def command(
         if view is not None:
             scene = scene.with_values({"output.view": view})
         default = DEFAULT_FOLDER / f"{scene_file.stem}{'.preview' if preview else ''}.mp4"
-        layers = None if aov is None else tuple(name.strip() for name in aov.split(","))
         render_to_files(
             scene,
             *(outputs or [default]),
             frames=None if frames is None else parse_frames(frames),
-            formats=FormatOptions(aov=layers, **formats),
+            formats=FormatOptions(**formats),
             shard=None if shard is None else Shard.parse(shard),
             device=device,
             overwrite=overwrite,
@@ -125,7 +120,7 @@ def _adjusted(
 ) -> Scene:
     """The order matters: --preview shrinks the --size, and gives way to a --quality."""
     if size is not None:
-        scene = scene.with_values({"output.size": _parse_size(size)})
+        scene = scene.with_values({"output.size": parse_size(size)})
     if fps is not None:
         scene = scene.with_values({"output.fps": fps})
     if preview:
@@ -133,10 +128,3 @@ def _adjusted(
     if quality is not None:
         scene = scene.with_values({"output.quality": quality})
     return scene
-
-
-def _parse_size(text: str) -> list[int]:
-    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text.strip())
-    if not match:
-        raise InputError(f"Cannot read {text!r} as a size. Write it as in --size 1280x720.")
-    return [int(side) for side in match.groups()]

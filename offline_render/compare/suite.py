@@ -1,7 +1,7 @@
 """A suite file: which frames of which scenes are held against which goldens."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -11,9 +11,10 @@ from pydantic import AfterValidator, BeforeValidator
 
 from offline_render.compare.tolerance import DEFAULT, ProfileName, Tolerance
 from offline_render.errors import InputError
-from offline_render.output import parse_frames
+from offline_render.output.frame_list import FrameList
 from offline_render.scene import Quality, Scene
 from offline_render.scene.loading import load_changed, read_toml
+from offline_render.scene.overrides import Changes
 from offline_render.scene.validation import validate
 from offline_render.scene.values import Repeated, Resolution, Section, key
 
@@ -66,26 +67,12 @@ class Suite:
         return sorted(set(self.goldens.glob("*.png")) - used)
 
 
-def _frame_numbers(value: object) -> list[int]:
-    items = value if isinstance(value, list) else [value]
-    try:
-        return parse_frames(",".join(map(str, items)))
-    except InputError as error:
-        raise ValueError(str(error)) from None
-
-
 def _file_name(name: str) -> str:
     if not name.strip() or "/" in name or not name.isprintable():
         raise ValueError("must be fit for a file name: printable, and without /")
     if len(name.encode()) > MAX_NAME_BYTES:
         raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes long")
     return name
-
-
-def _table(value: object) -> object:
-    if not isinstance(value, dict):
-        raise ValueError("must be a table, such as { fog.density = 0.01 }")
-    return value
 
 
 class _Limits(Tolerance):
@@ -99,17 +86,15 @@ def _profile_alone(value: object) -> object:
 class _Settings(Section):
     """What the top of the file sets for all cases, and a case for itself."""
 
-    frames: Annotated[tuple[int, ...], BeforeValidator(_frame_numbers)] | None = None
+    frames: FrameList | None = None
     size: Resolution | None = None
     quality: Quality | None = None
-    set: Annotated[dict[str, Any], BeforeValidator(_table)] = key(
-        {}, "Keys of the scene, and their new values."
-    )
+    set: Changes = key({}, "Keys of the scene, and their new values.")
     tolerance: Annotated[_Limits, BeforeValidator(_profile_alone)] = key({}, "")
 
     def changes(self) -> dict[str, Any]:
         output = {"output.size": self.size, "output.quality": self.quality}
-        return dict(_dotted(self.set)) | {k: v for k, v in output.items() if v is not None}
+        return self.set | {k: v for k, v in output.items() if v is not None}
 
     def limits(self) -> dict[str, Any]:
         return self.tolerance.model_dump(exclude_unset=True)
@@ -152,12 +137,3 @@ def _resolve(file: Path, top: _SuiteFile, table: _CaseTable) -> Case:
         raise InputError("\n".join(lines)) from None
     tolerance = DEFAULT.changed(**top.limits()).changed(**table.limits())
     return Case(name, scene, scene_file, table.frames or top.frames or (1,), tolerance)
-
-
-def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads `fog.density = 1` as a table, which must change that key and keep the others."""
-    for name, value in table.items():
-        if isinstance(value, dict) and value:
-            yield from _dotted(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value

@@ -20,9 +20,13 @@ def fingerprint(scene: Scene) -> str:
     del values["output"]["duration"]
     text = json.dumps(values, sort_keys=True)
     for path in set(inputs_of(scene)):
-        contents = [_content_digest(file, version) for file, version in versions_of(path).items()]
-        text = text.replace(json.dumps(str(path)), json.dumps(contents))
+        text = text.replace(json.dumps(str(path)), json.dumps(contents_of(path)))
     return digest(renderer_digest(), text)
+
+
+def contents_of(path: Path) -> list[str]:
+    """The digests of an input and of the files read with it."""
+    return [_content_digest(file, version) for file, version in versions_of(path).items()]
 
 
 @cache

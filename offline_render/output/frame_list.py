@@ -4,6 +4,9 @@ import itertools
 import operator
 import re
 from collections.abc import Iterable, Sequence
+from typing import Annotated, TypeAlias
+
+from pydantic import BeforeValidator
 
 from offline_render.errors import InputError
 
@@ -69,3 +72,15 @@ def _parse_item(item: str) -> range:
     if step == 0:
         raise InputError(f"The frames {item} have a step of 0. The smallest is 1.")
     return range(first, last + 1, step)
+
+
+def _read_frames(value: object) -> list[int]:
+    items = value if isinstance(value, list) else [value]
+    try:
+        return parse_frames(",".join(map(str, items)))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+FrameList: TypeAlias = Annotated[tuple[int, ...], BeforeValidator(_read_frames)]
+"""In a TOML file: a number, a text such as "1-96x2", or a list of these."""

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+DEFAULT_FOLDER = Path("out")
+
 StrPath = str | os.PathLike[str]
 
 

@@ -2,10 +2,11 @@
 
 import copy
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, TypeAlias
 
 import tomli
+from pydantic import BeforeValidator
 
 from offline_render.errors import InputError
 
@@ -61,3 +62,22 @@ def _slot(node: object, step: str, name: str) -> str | int:
     if isinstance(node, list):
         raise InputError(f"cannot set {name}: the items of that list are 0 to {len(node) - 1}")
     raise InputError(f"cannot set {name}: the scene has no part {step} there. Set the whole value")
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `fog.density = 1` as a table, which must change that key and keep the others."""
+    for name, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _read_changes(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("must be a table, such as { fog.density = 0.01 }")
+    return dict(_dotted(value))
+
+
+Changes: TypeAlias = Annotated[dict[str, Any], BeforeValidator(_read_changes)]
+"""In a TOML file: a table of a scene's keys, which is read as values by dotted key."""

@@ -1,0 +1,139 @@
+"""How fast batches run: a sweep of stills on one device, and two CPU workers against one.
+
+python benchmarks/batch.py sweep weather|seeds [--jobs 200] [--size 1280x720] [--profile]
+python benchmarks/batch.py workers [--frames 192] [--size 160x90]
+"""
+
+import cProfile
+import os
+import pstats
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from offline_render.batch import Batch, Outcome, Overrides, parse_sweep, read_orders
+from offline_render.cli.options import parse_size
+
+MEADOW = Path(__file__).parent.parent / "scenes" / "meadow.toml"
+FOG_DENSITIES = 10
+MIB = 2**20
+
+
+def resident_mib() -> float:
+    """The memory that this process holds now."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / MIB
+
+
+def batch_in(folder: str, output: str, size: str, **overrides: object) -> Batch:
+    """Jobs of the meadow that write to a new folder."""
+    changes = {"output.size": parse_size(size)}
+    orders = read_orders(
+        [MEADOW], Overrides(outputs=[f"{folder}/{output}"], changes=changes, **overrides)
+    )
+    return Batch(orders, Path(folder, "manifest.json"))
+
+
+@click.group()
+def main() -> None:
+    """See the top of this file."""
+
+
+@main.command()
+@click.argument("over", type=click.Choice(["weather", "seeds"]))
+@click.option("--jobs", default=200)
+@click.option("--size", default="1280x720")
+@click.option("--device", default="auto")
+@click.option("--profile", is_flag=True, help="Profile all jobs but the first.")
+def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
+    """One-frame PNG jobs, in each of which sun and fog, or the seed, differ from the last."""
+    if over == "seeds":
+        first = int.from_bytes(os.urandom(3))  # so that no land is in the disk cache
+        axes = parse_sweep(f"seed={first}..{first + jobs - 1}")
+    else:
+        axes = parse_sweep(f"fog.density=0.0001..{FOG_DENSITIES / 10_000}x0.0001")
+        axes |= parse_sweep(f"sun.elevation=5..{4 + jobs // FOG_DENSITIES}")
+    ends, memory, profiler = [], [], cProfile.Profile()
+
+    def note(event: object) -> None:
+        if isinstance(event, Outcome):
+            ends.append(time.perf_counter())
+            memory.append((event.steps[-1].device_bytes / MIB, resident_mib()))
+            if profile and len(ends) == 1:
+                profiler.enable()
+
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        batch = batch_in(folder, "{name}.png", size, frames=[1], sweep=axes)
+        checked = time.perf_counter() - started
+        ledger = batch.run(device, listener=note)
+        seconds = time.perf_counter() - started
+        profiler.disable()
+    count, steps = len(ends), [outcome.steps[-1] for outcome in ledger.outcomes]
+    print(f"{over}: {ledger.count()} on {', '.join(steps[-1].devices)}")
+    print(f"  {count / seconds:.1f} jobs a second in all: {seconds:.2f} s, of which checks took")
+    print(f"  {checked:.2f} and the first job, with the device's start, {steps[0].seconds:.2f}")
+    print(f"  {(count - 1) / (ends[-1] - ends[0]):.1f} jobs a second after the first")
+    print(f"  {1000 * statistics.median(each.gpu_seconds for each in steps):.1f} device ms a frame")
+    for index in (count // 10, count // 2, count - 1):
+        device_mib, host_mib = memory[index]
+        print(f"  after job {index + 1}: {device_mib:.0f} MiB device, {host_mib:.0f} MiB host")
+    if profile:
+        figures = pstats.Stats(profiler).strip_dirs()
+        figures.sort_stats("cumtime").print_stats(90)
+        figures.sort_stats("tottime").print_stats(25)
+
+
+@main.command()
+@click.option("--frames", default=192)
+@click.option("--size", default="160x90")
+def workers(frames: int, size: str) -> None:
+    """A sequence on one single-threaded CPU worker and on two, each on a core of its own."""
+    import psutil
+    from distributed import Client, LocalCluster
+
+    def cpu_seconds(process: psutil.Process) -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(True)))
+
+    def run(address: str, numbers: range) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            started = time.perf_counter()
+            ledger = batch_in(folder, "####.png", size, frames=numbers).run(scheduler=address)
+            assert ledger.count()["done"] == 1, ledger.outcomes[0].error
+            return time.perf_counter() - started
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with ExitStack() as cleanup:
+        cluster = LocalCluster(n_workers=0, scheduler_kwargs={"dashboard": False}, **local)
+        address = cleanup.enter_context(cluster).scheduler_address
+        client, crew, results = cleanup.enter_context(Client(cluster)), [], []
+        for core in sorted(os.sched_getaffinity(0))[:2]:
+            command = ["taskset", "-c", str(core), sys.executable, "-m", "offline_render", "worker"]
+            environment = {**os.environ, "LP_NUM_THREADS": "1"}
+            worker = subprocess.Popen([*command, address, "--device", "cpu"], env=environment)
+            cleanup.enter_context(worker)
+            cleanup.callback(worker.terminate)
+            crew.append(psutil.Process(worker.pid))
+            client.wait_for_workers(len(crew))
+            run(address, range(1, 9))  # loads the scene and compiles the kernels
+
+            before, own = [cpu_seconds(each) for each in crew], time.process_time()
+            seconds = run(address, range(1, frames + 1))
+            spent = [cpu_seconds(each) - start for each, start in zip(crew, before, strict=True)]
+            own = time.process_time() - own
+            results.append((seconds, sum(spent), own))
+            listed = " + ".join(f"{each:.1f}" for each in spent)
+            print(f"{len(crew)}: {seconds:.1f} s; CPU s: workers {listed}, client {own:.1f}")
+    (alone, work_alone, _), (both, work_both, own) = results
+    print(f"two workers are {alone / both:.2f} times as fast by the clock")
+    print(f"their CPU time allows {2 * work_alone / (work_both + own):.2f} on two idle cores")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""The tables of a jobs file. docs/batch.md describes each key."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from offline_render.errors import InputError
+from offline_render.output.frame_list import FrameList
+from offline_render.scene import Quality
+from offline_render.scene.loading import read_toml
+from offline_render.scene.overrides import Changes
+from offline_render.scene.validation import validate
+from offline_render.scene.values import Integer, Repeated, Resolution, Section, key
+
+MAX_TABLES = 100_000
+
+_Texts = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+
+
+class JobTable(Section):
+    """What a [[job]] sets for itself, and the top of the file for all."""
+
+    scene: str | None = None
+    name: str | None = None
+    output: _Texts | None = None
+    cameras: str | None = None
+    frames: FrameList | None = None
+    size: Resolution | None = None
+    quality: Quality | None = None
+    set: Changes = key({}, "")
+    sweep: dict[str, Any] = key({}, "")
+    codec: str | None = None
+    crf: Integer | None = None
+    preset: str | None = None
+    bit_depth: Integer | None = None
+    jpeg_quality: Integer | None = None
+    aov: _Texts | None = None
+
+    def changes(self) -> dict[str, Any]:
+        """What it does to the scene."""
+        output = {"output.size": list(self.size or ()), "output.quality": self.quality}
+        return self.set | {name: value for name, value in output.items() if value}
+
+
+class _JobsFile(JobTable):
+    job: Annotated[tuple[JobTable, ...], Repeated(JobTable, most=MAX_TABLES)] = ()
+
+
+def read_jobs(file: Path) -> tuple[JobTable, tuple[JobTable, ...]] | None:
+    """The top of a jobs file and its [[job]] tables; or None, if the file is a scene."""
+    data = read_toml(file, "scene or jobs file")
+    if not data.keys() & {"job", "scene", "sweep"}:
+        return None
+    top = validate(_JobsFile, data, str(file))
+    if "job" in data and not top.job:
+        raise InputError(f"{file} has no jobs. Add a [[job]] table with a `scene`.")
+    return top, top.job or (JobTable(),)

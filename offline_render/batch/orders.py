@@ -1,0 +1,143 @@
+"""Turns scene files, jobs files and their sweeps into a flat list of renders."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from offline_render.batch.jobs_file import JobTable, read_jobs
+from offline_render.batch.names import default_name, fill
+from offline_render.batch.problems import Problems
+from offline_render.batch.sweeps import Choice, Sweep, combinations, read_sweep, require_few
+from offline_render.errors import InputError
+from offline_render.output import DEFAULT_FOLDER, FormatOptions, preview_of
+from offline_render.scene import Scene
+from offline_render.scene.loading import load_changed
+
+
+@dataclass(frozen=True)
+class Order:
+    """One render. `parameters` are the keys it changes, and `labels` its place in its sweep."""
+
+    name: str
+    scene: Scene
+    scene_file: Path | None
+    source: Path
+    parameters: Mapping[str, Any]
+    labels: Mapping[str, Any]
+    outputs: tuple[Path, ...]
+    cameras: Path | None
+    frames: Sequence[int] | None
+    formats: FormatOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overrides:
+    """What applies to every job, over its own settings. Paths count from the working directory."""
+
+    outputs: Sequence[str] = ()
+    frames: Sequence[int] | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    sweep: Sweep = field(default_factory=dict)
+    formats: FormatOptions = field(default_factory=FormatOptions)
+    preview: bool = False
+
+
+def read_orders(files: Sequence[Path], overrides: Overrides | None = None) -> list[Order]:
+    """The jobs of these scene files and jobs files. Raises one error for all that is wrong."""
+    orders: list[Order] = []
+    with Problems() as problems:
+        for file in files:
+            with problems.of(None):
+                for entry in _entries(file, overrides or Overrides()):
+                    for choices in combinations(entry.sweep):
+                        with problems.of(entry.describe(choices)):
+                            orders.append(entry.order(choices, len(orders) + 1))
+                    require_few(len(orders))
+    return orders
+
+
+def _entries(file: Path, overrides: Overrides) -> Iterator["_Entry"]:
+    top, tables = read_jobs(file) or (JobTable(scene=file.name), (JobTable(),))
+    for number, table in enumerate(tables, start=1):
+        title = f"{file}, job {number}" if len(tables) > 1 else str(file)
+        try:
+            yield _Entry(file, title, top, table, overrides)
+        except InputError as error:
+            raise InputError(f"{title}: {error}") from None
+
+
+class _Entry:
+    """A [[job]] table, or a scene file, between the top of its file and the overrides."""
+
+    def __init__(
+        self, file: Path, title: str, top: JobTable, own: JobTable, overrides: Overrides
+    ) -> None:
+        self._file, self._title, self._overrides = file, title, overrides
+        self._changes = [top.changes(), own.changes()]
+        self._table = top.model_copy(
+            update={key: getattr(own, key) for key in own.model_fields_set}
+        )
+        self.sweep = {**read_sweep(top.sweep), **read_sweep(own.sweep), **overrides.sweep}
+        swept = {key for axis in self.sweep.values() for choice in axis for key in choice.changes}
+        if both := sorted(swept & overrides.changes.keys()):
+            raise InputError(
+                f"{both[0]} is swept, and also set for every job. Drop one of the two."
+            )
+        names = (option.name for option in fields(FormatOptions))
+        given = {
+            name: value for name, value in vars(overrides.formats).items() if value is not None
+        }
+        self._formats = FormatOptions(
+            **{name: getattr(self._table, name) for name in names} | given
+        )
+
+    def describe(self, choices: Mapping[str, Choice]) -> str:
+        return ", ".join([self._title, *(f"{axis}={each.label}" for axis, each in choices.items())])
+
+    def order(self, choices: Mapping[str, Choice], index: int) -> Order:
+        table, overrides, folder = self._table, self._overrides, self._file.parent
+        scene_file = None if table.scene is None else folder / table.scene
+        scene, parameters = self._scene(scene_file, choices)
+        labels = {axis: choice.label for axis, choice in choices.items()}
+        known = {"scene": (scene_file or self._file).stem, "index": index, "seed": scene.seed}
+        known |= labels
+        known["name"] = name = fill(table.name or default_name(labels), known)
+
+        frames = overrides.frames or table.frames
+        outputs = [_path(Path(), template, known) for template in overrides.outputs]
+        outputs = outputs or [_path(folder, template, known) for template in table.output or ()]
+        if not outputs:
+            is_still = (len(frames) if frames else scene.output.frame_count) == 1
+            suffix = f"{'.preview' if overrides.preview else ''}{'.png' if is_still else '.mp4'}"
+            outputs = [_path(DEFAULT_FOLDER, "{name}" + suffix, known)]
+        cameras = None if table.cameras is None else _path(folder, table.cameras, known)
+        return Order(
+            *(name, scene, scene_file, self._file, parameters, labels),
+            *(tuple(outputs), cameras, frames, self._formats),
+        )
+
+    def _scene(
+        self, file: Path | None, choices: Mapping[str, Choice]
+    ) -> tuple[Scene, dict[str, Any]]:
+        overrides = self._overrides
+        in_file = [*self._changes]
+        outside = dict(overrides.changes)
+        for axis, choice in choices.items():
+            if axis in overrides.sweep:
+                outside |= choice.changes
+            else:
+                in_file.append(dict(choice.changes))
+        scene = load_changed(file, in_file, self._file.parent)
+        if outside:
+            scene = scene.with_values(outside)
+        if overrides.preview:
+            quality = outside.get("output.quality", "draft")
+            scene = preview_of(scene).with_values({"output.quality": quality})
+        return scene, {key: value for each in (*in_file, outside) for key, value in each.items()}
+
+
+def _path(folder: Path, template: str, known: Mapping[str, object]) -> Path:
+    """Absolute, so that it means the same to every worker."""
+    filled = Path(fill(template, known))
+    return (folder / (filled.expanduser() if template.startswith("~/") else filled)).absolute()
