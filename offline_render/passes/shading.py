@@ -1,19 +1,31 @@
 """Shading: a kernel for each kind of key adds what a canvas shows to a picture."""
 
+import math
+
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block
 from offline_render.passes.raster import Canvas
 
+_MEDIA = ("eye", "atmosphere", "sky", "fog", "clouds", "cloud_images", "noise")
+_LITTER_RANGE_M = 70.0  # WOODS_GONE_M in shaders/terrain/materials/woods.glsl
+
 
 def shade(gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int) -> None:
     """Add it as one of so many views. See shaders/shade/samples.glsl."""
+    size = canvas.view.tile_size
     film = {
         "weight": 1 / views,
         "is_blank": views == 1 or canvas.view.index == 0,
         "sum_so_far": picture,
         "sum": picture,
+        "land": gpu.scratch_buffer("land samples", 4 * math.prod(size)),
     }
-    arguments = {"film": film, **canvas.arguments, **blocks}
-    gpu.run("shade/ground", canvas.view.tile_size, **arguments)
+    target = {"film": film, **canvas.arguments}
+    arguments = {**target, **blocks}
+    gpu.run("shade/sky", size, **target, **{name: blocks[name] for name in _MEDIA})
     if blocks["grass"]["count"]:
-        gpu.run("shade/blades", canvas.view.tile_size, **arguments)
+        gpu.run("shade/blades", size, **arguments)
+        if not blocks["ground"]["inspection"]:
+            colliders = blocks["growth"]["colliders"]
+            gpu.run("shade/litter", size, colliders=colliders, range_m=_LITTER_RANGE_M, **arguments)
+    gpu.run("shade/ground", size, **arguments)

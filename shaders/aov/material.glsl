@@ -18,7 +18,7 @@ vec3 albedo_with_grass(Place place, vec3 bare) {
     for (uint i = 0u; i < grass.count; i++) {
         add_stand(all_stands, grass.stands[i], site, length(place.position), 1.0 - sine);
     }
-    vec3 underneath = mix(LITTER_ALBEDO, bare, bare_share(all_stands.area));
+    vec3 underneath = mix(litter_albedo(all_stands.leaf), bare, bare_share(all_stands.area));
     float seen_through_grass = exp(-all_stands.undrawn * canopy_extinction(sine));
     return mix(all_stands.leaf.reflectance, underneath, seen_through_grass);
 }

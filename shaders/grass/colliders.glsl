@@ -13,19 +13,23 @@ struct TrailPoint {
     float pressure;  // 1 now, and 0 once the grass has recovered
     float joined;    // 0 if the sphere jumped here from the point before
 };
-BUFFER(TrailPoints, TrailPoint);
 
 struct Trail {
     vec4 bounds;  // west, south, east and north
-    uint first;
-    uint last;
+    int stretches;
 };
 
 UNIFORMS(Colliders) {
     Trail trails[MAX_COLLIDERS];
     uint count;
-    TrailPoints points;
+    Texture2D points;  // a row for each trail, and two texels for each point
 } colliders;
+
+TrailPoint trail_point(uint trail, int index) {
+    vec4 sphere = fetch(colliders.points, ivec2(2 * index, trail), 0);
+    vec4 state = fetch(colliders.points, ivec2(2 * index + 1, trail), 0);
+    return TrailPoint(sphere.xyz, sphere.w, state.x, state.y);
+}
 
 // How far a straight blade must lean away from a sphere to touch it only, in radians.
 float clearing_angle(float distance, float height, float radius, float length_m) {
@@ -48,9 +52,9 @@ vec2 push_at(vec2 offset, float length_m, out float clearance_m) {
         Trail trail = colliders.trails[i];
         float outside_m = distance(clamp(offset, trail.bounds.xy, trail.bounds.zw), offset);
         clearance_m = min(clearance_m, outside_m);
-        for (uint k = trail.first; k < trail.last && outside_m == 0.0; k++) {
-            TrailPoint from = colliders.points.at[k];
-            TrailPoint to = colliders.points.at[k + 1u];
+        for (int k = 0; k < trail.stretches && outside_m == 0.0; k++) {
+            TrailPoint from = trail_point(i, k);
+            TrailPoint to = trail_point(i, k + 1);
             vec2 stride = to.joined * (to.centre.xy - from.centre.xy);
             float back = saturate(dot(to.centre.xy - offset, stride) / (dot(stride, stride) + 1e-9));
             vec2 away = offset - (to.centre.xy - back * stride);
@@ -65,6 +69,11 @@ vec2 push_at(vec2 offset, float length_m, out float clearance_m) {
         }
     }
     return strongest * heading / (length(heading) + 1e-20);
+}
+
+// The share of the canopy that still shades a blade. A trail opens it to the sky.
+float cover_left(vec2 push) {
+    return mix(1.0, 0.45, smooth_ramp(0.0, 0.7, length(push)));
 }
 
 #endif

@@ -9,7 +9,6 @@
 #include "grass/thinning.glsl"
 #include "lib/wind.glsl"
 #include "shade/lamps.glsl"
-#include "shade/sun_visibility.glsl"
 
 const vec3 LITTER_ALBEDO = vec3(0.085, 0.066, 0.04);
 const float FALLEN_SHARE = 0.3;   // of the litter, which still has the colour of the leaves above
@@ -81,16 +80,22 @@ float bare_share(float area) {
     return exp(-4.0 * area);
 }
 
+vec3 litter_albedo(Leaf mean) {
+    return mix(LITTER_ALBEDO, mean.reflectance, FALLEN_SHARE);
+}
+
+// From the sun, and from sky and lamps.
+mat2x3 irradiance_without_blades(vec3 position, vec3 normal, Sighting sight) {
+    return mat2x3(sight.sunlight * max(sight.sun_height, 0.0),
+                  sight.open_sky * sky_irradiance(normal) + lamp_irradiance(position, normal));
+}
+
 // Blades shade the ground beside them too, so their shadow is looked up even where it is bare.
-vec3 shade_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, float area, vec3 bare) {
+vec3 irradiance_under_blades(vec3 position, vec3 normal, Sighting sight, Leaf mean, float area) {
     float expected = expected_sunlight(area, sight.sun_height, sight.to_eye);
-    vec3 direct = sight.sunlight * max(sight.sun_height, 0.0);
-    vec3 diffuse = sight.open_sky * sky_irradiance(normal) + lamp_irradiance(position, normal);
-    vec3 shaded = direct * blade_sun_visibility(position, 0u, expected)
-                + diffuse * sky_transmittance(area)
-                + canopy_glow(mean, area, area, sight.sunlight, sight.sun_height);
-    vec3 bare_reflectance = bare / max(direct + diffuse, 1e-12);
-    return shaded * mix(LITTER_ALBEDO / PI, bare_reflectance, bare_share(area));
+    vec2 passed = vec2(blade_sun_visibility(position, 0u, expected), sky_transmittance(area));
+    return irradiance_without_blades(position, normal, sight) * passed
+         + canopy_glow(mean, area, area, sight.sunlight, sight.sun_height);
 }
 
 // The share of the ground that is shaded as grassland. Blades root among stones too, so wherever
@@ -101,27 +106,6 @@ float grassy_share(float soil, float distance) {
         share = max(share, mix(soil, 1.0, blade_presence(grass.stands[i].thinning, distance)));
     }
     return share;
-}
-
-// The commonest ground in a meadow, and far cheaper than the rest: all litter, under blades that
-// are all drawn. Gives false for any other.
-bool shade_litter(vec3 position, out vec3 radiance) {
-    if (grassy_share(0.0, length(position)) < 1.0) {
-        return false;
-    }
-    Lie lie = lie_at(position.xy, 0.0, false);
-    vec3 normal = slope_normal(lie.slope);
-    Site site = site_at(position.xy, altitude_of(position), lie.slope, length(position) / eye.focal_px);
-    Storey all = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
-    for (uint i = 0u; i < grass.count; i++) {
-        add_stand(all, grass.stands[i], site, length(position), 0.0);
-    }
-    if (all.area < LITTERED_AREA || all.undrawn > 0.0) {
-        return false;
-    }
-    Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), lie.traits.w);
-    radiance = shade_under_blades(position, normal, sight, all.leaf, all.area, vec3(0.0));
-    return true;
 }
 
 // The terrain's radiance with whatever grass grows there; `bare` is its radiance without.
@@ -143,7 +127,9 @@ vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, 
     }
     float area = leaves.area + stems.area;
     Leaf mean = mix_leaves(leaves.leaf, stems.leaf, stems.area / max(area, 1e-6));
-    vec3 radiance = shade_under_blades(position, normal, sight, mean, area, bare);
+    vec3 unshaded = irradiance_without_blades(position, normal, sight) * vec2(1.0);
+    vec3 radiance = irradiance_under_blades(position, normal, sight, mean, area)
+                  * mix(litter_albedo(mean) / PI, bare / max(unshaded, 1e-12), bare_share(area));
 
     float emerging = EMERGING * stems.area;
     vec3 lamplight = 0.25 * lamp_irradiance(position, normal);

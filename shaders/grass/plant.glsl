@@ -111,9 +111,8 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
     blade.buried = buried_share(blade.curve, site, canopy, slope, clearance_m,
                                 grass.hidden_depth / presence);
     canopy.height_m.x *= mix(1.0, clump_height(stand, clump), 0.4);
-    // A trail is open to the sky, and so are its walls.
     canopy.height_m *= cos(length(push));
-    canopy.area *= mix(1.0, 0.45, smooth_ramp(0.0, 0.7, length(push)));
+    canopy.area *= cover_left(push);
     return true;
 }
 

@@ -27,9 +27,13 @@ vec2 sample_offset(uint index) {
     return 0.5 + (vec2(column, index) - float(CENTRE_SAMPLE)) / float(SAMPLES);
 }
 
-uint first_key_of(ivec2 pixel) {
+uint tile_index(ivec2 pixel) {
     ivec2 local = pixel - view.tile_origin;
-    return uint(local.y * view.tile_size.x + local.x) * SAMPLES;
+    return uint(local.y * view.tile_size.x + local.x);
+}
+
+uint first_key_of(ivec2 pixel) {
+    return tile_index(pixel) * SAMPLES;
 }
 
 float farthest_depth(ivec2 pixel) {

@@ -13,7 +13,11 @@ UNIFORMS(Film) {
     uint is_blank;  // no view is on it yet
     Texture2D sum_so_far;
     Image2D sum;
+    Uints land;     // for each pixel of the tile, a bit for each terrain sample not yet shaded
 } film;
+
+// Terrain samples whose depths differ by less than this share are one surface.
+const float SAME_GROUND = 0.02;
 
 uint64_t key_of_sample(ivec2 pixel, uint index) {
     return view.keys.at[first_key_of(pixel) + index];

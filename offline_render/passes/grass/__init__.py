@@ -44,7 +44,8 @@ class Growth:
         """Its blades as they stand at another time. `later` has the same eye."""
         gpu = self.gpu
         with gpu.timed("grass"):
-            forces = {"wind": later.wind, "colliders": trails_of(gpu, self.colliders, later)}
+            trails = trails_of(gpu, self.colliders, later, f"trails {name}")
+            forces = {"wind": later.wind, "colliders": trails}
             return [regrow(gpu, crop, forces, name) for crop in self.crops]
 
     def draw(self, canvas: Canvas) -> None:
@@ -107,6 +108,7 @@ class Meadow:
         with gpu.timed("shadows"):
             maps = self._cast(queues, moment, cascades, crops, seen)
         growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
+        growth["colliders"] = blocks["colliders"]
         shading = {"grass": grass, "growth": growth}
         colliders = self._scene.colliders
         return Growth(gpu, crops, seen, detail.culling, shading, self._counts, colliders)

@@ -15,24 +15,24 @@ _SHOULDER = 1.7  # times the radius; see clearing_angle() in the shader
 _JUST_BEFORE_S = 1e-6
 
 
-def trails_of(gpu: Gpu, colliders: Sequence[Collider], moment: Moment) -> Block:
-    """The `colliders` block."""
+def trails_of(
+    gpu: Gpu, colliders: Sequence[Collider], moment: Moment, name: str = "trails"
+) -> Block | None:
+    """The `colliders` block. It replaces the last of the same name."""
     if not colliders:
-        # Lavapipe reads the first point even so, for a thread that is not active.
-        return {"trails": [], "count": 0, "points": gpu.scratch_buffer("trails", 64)}
-    trails, points, first = [], [], 0
-    for collider in colliders:
-        path = _path(collider, float(moment.time))
+        return None
+    paths = [_path(collider, float(moment.time)) for collider in colliders]
+    room = 1 << max(map(len, paths)).bit_length()
+    points, trails = np.zeros((len(paths), room, 8), np.float32), []
+    for row, path in zip(points, paths, strict=True):
         path[:, :2] -= moment.eye.position[:2]
         margin = _SHOULDER * path[:, 3].max()
         bounds = *(path[:, :2].min(axis=0) - margin), *(path[:, :2].max(axis=0) + margin)
-        trails.append({"bounds": bounds, "first": first, "last": first + len(path) - 1})
-        points.append(path)
-        first += len(path)
-    data = np.concatenate(points).astype(np.float32)
-    buffer = gpu.scratch_buffer("trails", data.nbytes)
-    gpu.upload(buffer, data)
-    return {"trails": trails, "count": len(trails), "points": buffer}
+        trails.append({"bounds": bounds, "stretches": len(path) - 1})
+        row[: len(path), : path.shape[1]] = path
+    image = gpu.scratch_image(name, (2 * room, len(paths)), "rgba32f")
+    gpu.upload(image, points.reshape(len(paths), -1, 4))
+    return {"trails": trails, "count": len(trails), "points": image}
 
 
 def _path(collider: Collider, now: float) -> Vector:

@@ -1,0 +1,54 @@
+#version 460
+// Reads the view's keys; adds the ground under dense grass to the frame's radiance, and takes its
+// samples off the land. It is the commonest ground in a meadow, and needs none of the materials.
+#include "lib/kernel.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+#include "grass/colliders.glsl"
+#include "grass/ground.glsl"
+#include "shade/samples.glsl"
+#include "shade/sun_visibility.glsl"
+
+UNIFORMS(Parameters) {
+    float range_m;  // beyond it there may be woods
+};
+
+// False unless the ground there is all litter, under blades that are all drawn.
+bool shade_litter(vec3 position, out vec3 radiance) {
+    float distance = length(position);
+    float length_m = grass.stands[0].length_m;  // before the loop: see docs/devices.md on lavapipe
+    Lie lie = lie_at(position.xy, 0.0, false);
+    Site site = site_at(position.xy, altitude_of(position), lie.slope, distance / eye.focal_px);
+    Storey all = Storey(Leaf(vec3(0.0), vec3(0.0), 0.0), 0.0, 0.0);
+    for (uint i = 0u; i < grass.count; i++) {
+        add_stand(all, grass.stands[i], site, distance, 0.0);
+    }
+    if (all.area < LITTERED_AREA || all.undrawn > 0.0) {
+        return false;
+    }
+    // A trail's floor has lost the cover on both its sides.
+    float clearance_m;
+    float cover = square(cover_left(push_at(position.xy, length_m, clearance_m)));
+    vec3 normal = slope_normal(lie.slope);
+    Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), lie.traits.w);
+    radiance = irradiance_under_blades(position, normal, sight, all.leaf, cover * all.area)
+             * litter_albedo(all.leaf) / PI;
+    return true;
+}
+
+void main() {
+    ivec2 pixel;
+    uint waiting = tile_pixel(pixel) ? film.land.at[tile_index(pixel)] : 0u;
+    if (waiting == 0u) {
+        return;
+    }
+    Surface surface = take_surface(pixel, SAME_GROUND, waiting);
+    float distance = length(surface.position);
+    vec3 radiance;
+    if (distance < range_m && shade_litter(surface.position, radiance)) {
+        radiance = seen_through(medium(sight_line_of(pixel), distance), radiance);
+        add_to_film(pixel, surface.samples * radiance, false);
+        film.land.at[tile_index(pixel)] = waiting;
+    }
+}
