@@ -16,7 +16,8 @@ float channel_share(Place place) {
     float flow = place.flow + 0.3 * place.fine.y + 0.45 * place.medium.y + 0.1 * place.grain.y;
     // On a coarse map it would be a whole sample wide.
     float resolved = smooth_ramp(0.04, 0.1, ground.texels_per_m.x);
-    float stony = saturate(3.0 * (place.debris + bleakness(place)));
+    float stony = max(saturate(3.0 * place.debris),
+                      ramp(650.0, 400.0, ground.materials.tree_line - place.altitude));
     return resolved * stony * ragged_step(flow + 3.0 * place.debris - HEAD, place, 0.2, 1.0);
 }
 
@@ -28,17 +29,17 @@ float rock_share(Place place, float beds) {
                 + 0.05 * place.broad.x + 0.04 * beds * min(steepness, 1.0);
     float buried = place.debris * smooth_ramp(-0.08, 0.08, place.hollow + 0.04 * place.rills);
     float rooted = 0.98 + 0.25 * ground.materials.woodland;
-    float limit = mix(rooted, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.42 * buried;
+    float limit = mix(rooted, 0.75, bleakness(place)) + 0.6 * place.hollow + 0.55 * buried;
     return ragged_step(steepness + noise - limit, place, 0.02, 0.17);
 }
 
 // Under cliffs, in tongues down the line of fall, and all over high ground.
 float scree_share(Place place) {
     float steepness = length(place.fall);
-    float supply = 1.3 * place.debris * smooth_ramp(0.2, 0.55, steepness) + 0.9 * bleakness(place)
+    float supply = 1.5 * place.debris * smooth_ramp(0.15, 0.5, steepness) + 0.9 * bleakness(place)
                  + 0.25 * ramp(-250.0, 0.0, place.altitude - ground.materials.snow_line);
     float gathered = 1.2 * place.hollow + 0.04 * (min(place.flow, 16.0) - 10.0);
-    float noise = 0.13 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z
+    float noise = 0.09 * place.rills + 0.06 * place.broad.z + 0.1 * place.medium.z
                 + 0.07 * place.fine.z + 0.04 * place.grain.z;
     return ragged_step(supply * (1.0 + gathered) + noise - 0.72, place, 0.04, 0.2);
 }

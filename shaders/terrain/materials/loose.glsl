@@ -53,10 +53,10 @@ Coat turf_coat(Place place) {
 
     float worn = steepness + 0.1 * place.fine.y + 0.07 * place.grain.y + 0.06 * place.rills
                - 0.02 * tussocks.x;
-    float soil = ragged_step(worn - 0.95, place, 0.04, 0.25) * (1.0 - scrub);
+    float soil = ragged_step(worn - 1.08, place, 0.04, 0.25) * (1.0 - scrub);
     albedo = mix(albedo, SOIL_ALBEDO * exp(0.15 * place.grain.x + 0.2 * place.grit.w), soil);
 
-    vec2 bumps = 0.08 * tussocks.yz + (0.05 + 0.08 * scrub) * grit.yz + 0.25 * scrub * bushes.yz;
+    vec2 bumps = 0.08 * tussocks.yz + (0.06 + 0.16 * scrub) * grit.yz + 0.25 * scrub * bushes.yz;
     return Coat(albedo, bumped_normal(place, bumps), exp(0.15 * grit.w - 0.25 * scrub));
 }
 
@@ -122,8 +122,8 @@ Coat sand_coat(Place place) {
 
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
-    const vec3 ALBEDO = vec3(0.66, 0.68, 0.72);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.16 * swells_at(place, 331u).yz
+    const vec3 ALBEDO = vec3(0.74, 0.76, 0.8);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.2 * swells_at(place, 331u).yz
                + 0.03 * place.grit.yz + 0.06 * place.rills * vec2(place.fall.y, -place.fall.x);
     float dust = place.rills + place.medium.z + 0.4 * place.grit.w + place.debris;
     vec3 albedo = ALBEDO * (1.0 - vec3(0.1, 0.115, 0.135) * clamp(dust, 0.0, 4.0));

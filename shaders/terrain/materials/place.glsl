@@ -64,8 +64,10 @@ void carve_gullies(inout Place place) {
     vec2 heights = sqrt(sides * sides + 0.05);
     float gain = ground.relief.gains[0];
     place.slope += gain * DEPTH_M * across * (heights.x - heights.y) / step_m;
-    place.hollow += gain * 0.2 * length(across) * (0.6 - 0.5 * (heights.x + heights.y))
-                  * ramp(60.0, 15.0, place.footprint_m);
+    float hollow = gain * 0.2 * length(across) * (0.6 - 0.5 * (heights.x + heights.y))
+                 * ramp(60.0, 15.0, place.footprint_m);
+    place.hollow += hollow;
+    place.open_sky *= clamp(1.0 - 5.0 * hollow, 0.6, 1.4);
 }
 
 // Real ground has detail down to the pixel at any distance. This is the two octaves of an endless

@@ -45,7 +45,7 @@ Fracture fracture_at(Place place, uint period_m) {
 
 Coat rock_coat(Place place, vec4 strata) {
     const uint PERIODS_M[] = uint[](1277u, 197u, 29u, 5u, 1u);
-    const float BUMPS[] = float[](0.5, 0.55, 0.5, 0.5, 0.4);
+    const float BUMPS[] = float[](0.6, 0.45, 0.5, 0.5, 0.4);
     vec3 normal = slope_normal(place.slope);
     float bedded = smooth_ramp(-0.5, 1.5, place.medium.w + place.broad.w);
     Fracture sum = Fracture(vec3(0.0, 0.0, bedded * (0.06 * strata.w + 0.15 * strata.z)), 0.0, 0.0);
@@ -58,7 +58,7 @@ Coat rock_coat(Place place, vec4 strata) {
         sum.height += BUMPS[layer] * one.height;
         sum.tint += one.tint;
     }
-    sum.gradient.xy += 0.1 * place.grit.yz;
+    sum.gradient.xy += 0.06 * place.grit.yz;
     // Smooth slabs lie between shattered bands, but no slab is smooth from close by.
     float shattered = clamp(0.75 + 0.25 * place.medium.x + 0.3 * place.broad.y - 0.2 * strata.z,
                             mix(0.85, 0.15, ramp(0.1, 1.5, place.pixel_m)), 1.3);
@@ -66,7 +66,7 @@ Coat rock_coat(Place place, vec4 strata) {
                * (sum.gradient - normal * dot(normal, sum.gradient));
     float crevice = smooth_ramp(0.5, -5.5, shattered * sum.height);
     // Water leaves dark streaks; iron stains some beds; lichen greens the ledges.
-    float brightness = exp(shattered * (0.14 * sum.tint + 0.1 * place.grit.w)
+    float brightness = exp(shattered * (0.12 * sum.tint + 0.08 * place.grit.w)
                            + 0.15 * strata.y + 0.1 * place.medium.y
                            + 0.17 * place.broad.z - 0.35 * max(place.hollow, 0.0)
                            + 0.08 * place.grain.y - 0.04 * place.rills
