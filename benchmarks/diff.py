@@ -71,7 +71,7 @@ def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("picture", type=Path)
-    parser.add_argument("--frames", type=int, nargs="+", default=[96, 480])
+    parser.add_argument("--frames", type=int, nargs="+", default=[48, 240])
     parser.add_argument("--writer", choices=WRITERS, default="render")
     options = parser.parse_args()
     print("| Files | Frames | Frames a second | CPU ms a frame | Peak MiB |\n|---|---|---|---|---|")

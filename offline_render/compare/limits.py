@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from offline_render.compare.tolerance import BLOCK_SIDE, CLUSTER_SIDE, FULL_SCALE, Tolerance
 
+_REACH_IN_LIMITS = 3  # a pixel adds at most this many times max_block_bias to its block's sum
+_FURTHEST = np.iinfo(np.int16).max
 _BAND_ROWS = 32  # stays in the processor's cache
 
 
@@ -35,7 +37,7 @@ class LayerDifference:
         self._count = int(np.count_nonzero(differing))
         cluster, self._cluster_at = _largest_cluster(differing) if self._count else (0, (0, 0))
         # Clipped, or a single far pixel, which the other limits allow, could tip its whole block.
-        reach = math.ceil(max(tolerance.threshold, 2 * tolerance.max_block_bias, 1))
+        reach = math.ceil(min(max(_REACH_IN_LIMITS * tolerance.max_block_bias, 1), _FURTHEST))
         biases = ((*_worst_block(error, reach), name) for name, error in errors.items())
         self._bias, self._bias_at, self._biased = max(biases, key=lambda bias: abs(bias[0]))
         self.errors = Errors(

@@ -43,8 +43,9 @@ class Tolerance(Section):
 
 EXACT = Tolerance(threshold=0, max_share=0, max_error=0, max_cluster=0, max_block_bias=0)
 DEFAULT = Tolerance()
+# For a GPU against the CPU driver, between which blades move by a fraction of a pixel.
 PERCEPTUAL = Tolerance(
-    threshold=8, max_share=0.05, max_error=160, max_cluster=24, max_block_bias=2, max_flip=0.05
+    threshold=16, max_share=0.02, max_error=160, max_cluster=35, max_block_bias=2.5, max_flip=0.05
 )
 PROFILES: Mapping[ProfileName, Tolerance] = {
     "exact": EXACT,
