@@ -9,6 +9,7 @@ from offline_render.passes.aov import CHANNELS, Aovs
 from offline_render.passes.blocks import Block, Size
 from offline_render.passes.blur import Blur
 from offline_render.passes.clouds import Clouds
+from offline_render.passes.clouds.noises import start_weather
 from offline_render.passes.film import Film
 from offline_render.passes.fog import Froxels
 from offline_render.passes.grass import Growth, Meadow
@@ -47,6 +48,8 @@ class World:
     def __init__(self, gpu: Gpu, scene: Scene, tile_size: Size | None = None) -> None:
         self._gpu, self._scene, self._tile_size = gpu, scene, tile_size
         self.noise = gpu.keep(make_noise, scene.seed)
+        if scene.clouds:
+            start_weather(scene.seed)  # on other cores, while the land is baked
         self.land = Land(gpu, scene)
         self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)

@@ -1,9 +1,12 @@
 """The disk cache of arrays that are slow to compute and depend on little."""
 
+import functools
 import hashlib
 import logging
 import tempfile
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +18,49 @@ from offline_render.gpu.shaders import spirv
 
 log = logging.getLogger(__name__)
 
+MOST_BYTES = 2**31
+# A GPU bakes land about as fast as a disk takes it, and a sweep over seeds would fill the disk.
+_WORTHWHILE_BYTES_PER_S = 30e6
+
 
 def cached(
     name: str, kernels: Iterable[str], inputs: object, bake: Callable[[], NDArray[Any]]
 ) -> NDArray[Any]:
-    """Return `bake()`, from disk if these `kernels` have made it from these `inputs` before."""
-    digest = hashlib.sha256(repr(inputs).encode())
-    for kernel in kernels:
-        digest.update(spirv(kernel))
+    """Return `bake()`, from disk if these `kernels` have slowly made it from these `inputs`."""
+    digest = hashlib.sha256(repr(inputs).encode() + _digest_of(*kernels))
     path = home() / "bakes" / f"{name}-{digest.hexdigest()[:24]}.npy"
     try:
-        return np.asarray(np.load(path))
+        array = np.asarray(np.load(path))
     except (OSError, ValueError, EOFError):
+        started = time.perf_counter()
         array = bake()
+    else:
+        with suppress(OSError):
+            path.touch()
+        return array
     try:
-        _publish(array, path)
+        if time.perf_counter() - started > array.nbytes / _WORTHWHILE_BYTES_PER_S:
+            _publish(array, path)
+            _trim(path.parent)
     except OSError as error:
         log.info("The %s bake is not cached: %s", name, error)
     return array
+
+
+@functools.cache
+def _digest_of(*kernels: str) -> bytes:
+    return hashlib.sha256(b"".join(map(spirv, kernels))).digest()
+
+
+def _trim(folder: Path) -> None:
+    """Remove the bakes that were used longest ago, beyond MOST_BYTES."""
+    with suppress(FileNotFoundError):  # another process is at it too
+        statuses = {path: path.stat() for path in folder.glob("*.npy")}
+        total = 0
+        for path in sorted(statuses, key=lambda each: -statuses[each].st_mtime_ns):
+            total += statuses[path].st_size
+            if total > MOST_BYTES:
+                path.unlink()
 
 
 def _publish(array: NDArray[Any], path: Path) -> None:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block, Size
+from offline_render.passes.threads import POOL
 
 _NOISE_TEXELS = 256
 _PERLIN_TEXELS = 64
@@ -58,12 +59,13 @@ def perlin_noise(seed: tuple[int, ...]) -> NDArray[np.float64]:
 
 def make_noise(gpu: Gpu, seed: int) -> Block:
     """The scene's noise, for shaders/lib/noise.glsl."""
-    channels = [spectral_noise((seed, i), _NOISE_TEXELS, (3, 70), 1.3) for i in range(4)]
+    cubes = POOL.map(lambda i: perlin_noise((seed, i)).astype(np.float16), (4, 5))
+    channels = POOL.map(lambda i: spectral_noise((seed, i), _NOISE_TEXELS, (3, 70), 1.3), range(4))
     tile = mipmapped_image(gpu, (_NOISE_TEXELS, _NOISE_TEXELS), "rgba16f")
-    gpu.upload(tile.level(0), np.stack(channels, axis=-1).astype(np.float16))
+    gpu.upload(tile.level(0), np.stack(list(channels), axis=-1).astype(np.float16))
     build_mips(gpu, tile)
     perlin = gpu.image((_PERLIN_TEXELS,) * 3, "rg16f")
-    gpu.upload(perlin, np.stack([perlin_noise((seed, i)) for i in (4, 5)], axis=-1))
+    gpu.upload(perlin, np.stack(list(cubes), axis=-1))
     return {"tile": tile, "perlin": perlin, "texels": _NOISE_TEXELS, "seed": seed}
 
 

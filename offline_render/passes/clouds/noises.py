@@ -1,5 +1,6 @@
 """The three noises of the clouds: billows, weather and the blue noise that jitters samples."""
 
+from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.bakes import cached
 from offline_render.passes.textures import spectral_noise
+from offline_render.passes.threads import POOL
 
 BILLOW_TEXELS = 128
 WEATHER_TEXELS = 1024
@@ -58,14 +60,20 @@ def bake_billows(gpu: Gpu) -> NDArray[np.uint8]:
     return cached("billows", ["clouds/noise"], grid, bake)
 
 
-@lru_cache(maxsize=1)
 def weather_map(seed: int) -> NDArray[np.float16]:
     """A tiling map of four independent normal noises, as [y, x, channel]."""
-    channels = [
-        spectral_noise((seed, 100 + index), WEATHER_TEXELS, cycles, exponent)
-        for index, (cycles, exponent) in enumerate(_WEATHER_SPECTRA)
-    ]
-    return np.stack(channels, axis=-1).astype(np.float16)
+    return np.stack([channel.result() for channel in start_weather(seed)], axis=-1)
+
+
+@lru_cache(maxsize=1)
+def start_weather(seed: int) -> list[Future[NDArray[np.float16]]]:
+    """Have other threads make the channels of `weather_map`, while this one does something else."""
+
+    def channel(index: int) -> NDArray[np.float16]:
+        noise = spectral_noise((seed, 100 + index), WEATHER_TEXELS, *_WEATHER_SPECTRA[index])
+        return noise.astype(np.float16)
+
+    return [POOL.submit(channel, index) for index in range(len(_WEATHER_SPECTRA))]
 
 
 @lru_cache(maxsize=1)

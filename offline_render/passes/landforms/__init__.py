@@ -1,6 +1,7 @@
 """Procedural land from a seed, and the drainage of any land."""
 
 from contextlib import ExitStack
+from functools import cache
 from typing import get_args
 
 import numpy as np
@@ -12,6 +13,7 @@ from offline_render.passes.bakes import cached
 from offline_render.passes.landforms.erosion import erode
 from offline_render.passes.landforms.flow import JITTER, allocate, drainage
 from offline_render.passes.landforms.recipes import RECIPES
+from offline_render.passes.threads import elementwise
 from offline_render.resources import SHADERS
 from offline_render.scene.sections.terrain import RELIEF, SEA_LEVEL, Landform, LandSamples
 
@@ -34,17 +36,18 @@ def bake_land(gpu: Gpu, landform: Landform, seed: int, resolution: int) -> NDArr
 
     def bake() -> NDArray[np.float32]:
         raw = erode(gpu, recipe, seed, resolution) if recipe else _dunes(gpu, seed, resolution)
-        heights: NDArray[np.float32] = (raw - raw.min()).astype(np.float32)
-        heights /= heights.max()
-        return heights
+        lowest = raw.min()
+        span = np.float32(raw.max() - lowest)
+        return elementwise(lambda part: (part - lowest).astype(np.float32) / span, raw, np.float32)
 
     return cached(landform, land_kernels(), (recipe, JITTER, seed, resolution), bake)
 
 
-def land_kernels() -> list[str]:
+@cache
+def land_kernels() -> tuple[str, ...]:
     """The kernels on which a bake of land or of drainage depends."""
     sources = sorted((SHADERS / "landforms").rglob("*.comp"))
-    return [path.relative_to(SHADERS).with_suffix("").as_posix() for path in sources]
+    return tuple(path.relative_to(SHADERS).with_suffix("").as_posix() for path in sources)
 
 
 def _dunes(gpu: Gpu, seed: int, resolution: int) -> NDArray[np.float32]:

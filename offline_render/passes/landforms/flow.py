@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from offline_render.errors import InputError
 from offline_render.gpu import Buffer, Gpu
+from offline_render.passes.threads import elementwise
 
 JITTER = 0.7
 """The greatest random discount on a slope when a cell picks its receiver."""
@@ -36,7 +37,8 @@ class Flow:
     """The drainage tree of integer heights, on grids of up to `cells` cells."""
 
     def __init__(self, gpu: Gpu, cleanup: ExitStack, cells: int) -> None:
-        self._gpu = gpu
+        self._gpu, self._cleanup = gpu, cleanup
+        self._pit_tables: dict[int, list[Buffer]] = {}
         self.receivers = allocate(gpu, cleanup, cells)
         self.areas = allocate(gpu, cleanup, cells)
 
@@ -54,20 +56,21 @@ class Flow:
         """
         gpu = self._gpu
         cells = grid.size[0] * grid.size[1]
-        with ExitStack() as cleanup:
-            links, basins = allocate(gpu, cleanup, cells), allocate(gpu, cleanup, cells)
-            passes, spilled = allocate(gpu, cleanup, 2 * cells), allocate(gpu, cleanup, 1)
-            tables = {"basins": basins, "passes": passes}
-            self._run("start_links", grid, receivers=self.receivers, links=links)
-            while True:
-                gpu.fill(spilled, 0)
-                self._run("find_basins", grid, heights=heights, links=links, **tables)
-                self._run("find_passes", grid, heights=heights, **tables)
-                self._run(
-                    "spill", grid, receivers=self.receivers, links=links, spilled=spilled, **tables
-                )
-                if not gpu.read(spilled, np.uint32, (1,))[0]:
-                    return
+        if cells not in self._pit_tables:
+            sizes = cells, cells, 2 * cells, 1
+            self._pit_tables[cells] = [allocate(gpu, self._cleanup, words) for words in sizes]
+        links, basins, passes, spilled = self._pit_tables[cells]
+        tables = {"basins": basins, "passes": passes}
+        self._run("start_links", grid, receivers=self.receivers, links=links)
+        while True:
+            gpu.fill(spilled, 0)
+            self._run("find_basins", grid, heights=heights, links=links, **tables)
+            self._run("find_passes", grid, heights=heights, **tables)
+            self._run(
+                "spill", grid, receivers=self.receivers, links=links, spilled=spilled, **tables
+            )
+            if not gpu.read(spilled, np.uint32, (1,))[0]:
+                return
 
     def accumulate(self, grid: Grid) -> None:
         """Count into `areas` the cells that drain through each cell, itself included."""
@@ -89,10 +92,15 @@ def drainage(
     """
     if heights.ndim != 2 or not 0 < heights.size <= _MOST_CELLS:
         raise InputError(f"Drainage needs a 2D grid of under 2^28 heights, not {heights.shape}.")
-    if not np.isfinite(heights).all():
+    lowest, highest = float(heights.min()), float(heights.max())
+    if not np.isfinite([lowest, highest]).all():
         raise InputError("Drainage needs finite heights: fill the cells without data first.")
-    above = heights.astype(np.float64) - float(heights.min())
-    steps = np.rint(above / (above.max() or 1.0) * _HEIGHT_STEPS).astype(np.int32, order="C")
+    span = highest - lowest or 1.0
+    steps = elementwise(
+        lambda part: np.rint((part.astype(np.float64) - lowest) / span * _HEIGHT_STEPS),
+        heights,
+        np.int32,
+    )
     rows, columns = heights.shape
     grid = Grid((columns, rows), periodic, base_level=0 if periodic else -1)
     with ExitStack() as cleanup:
@@ -102,4 +110,4 @@ def drainage(
         flow.route(grid, land, salt=0, jitter=JITTER if dither else 0.0)
         flow.drain_pits(grid, land)
         flow.accumulate(grid)
-        return gpu.read(flow.areas, np.uint32, heights.shape).astype(np.float32)
+        return elementwise(np.asarray, gpu.read(flow.areas, np.uint32, heights.shape), np.float32)

@@ -9,6 +9,7 @@ from offline_render.errors import InputError
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Size, Vector
 from offline_render.passes.landforms import bake_land
+from offline_render.passes.threads import elementwise
 from offline_render.scene import Terrain
 
 RIM = 6  # see shaders/terrain/field.glsl
@@ -77,7 +78,8 @@ def load_field(gpu: Gpu, terrain: Terrain | None, seed: int) -> Field:
     if terrain.heightmap is None:
         low, high = terrain.procedural_height_range
         tile = bake_land(gpu, terrain.procedural_landform, seed, terrain.procedural_samples)
-        field = Field.repeating(low + (high - low) * tile, terrain.procedural_size)
+        heights = elementwise(lambda part: low + (high - low) * part, tile, np.float32)
+        field = Field.repeating(heights, terrain.procedural_size)
     else:
         from offline_render.assets.heightmap import load_heightfield
 

@@ -6,12 +6,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from offline_render.assets.raster import strips
 from offline_render.gpu import Gpu
 from offline_render.passes.bakes import cached
 from offline_render.passes.blocks import Block
 from offline_render.passes.landforms import drainage, land_kernels
 from offline_render.passes.terrain.field import Field
 from offline_render.passes.textures import build_mips, mipmapped_image
+from offline_render.passes.threads import POOL, elementwise
 
 _MOST_CELLS = 2048  # a side; a larger map gives every second sample, or third, and so on
 
@@ -52,15 +54,17 @@ class Traits:
 
     def _log_drained_area(self) -> NDArray[np.float16]:
         field, stride = self._field, self._stride
-        heights = np.ascontiguousarray(field.heights[::stride, ::stride])
+        heights = field.heights[::stride, ::stride]
 
         def bake() -> NDArray[np.float16]:
-            if field.periodic:
-                cells = np.pad(drainage(self._gpu, heights[:-1, :-1], True), (0, 1), mode="wrap")
-            else:
-                cells = drainage(self._gpu, heights, False)
-            return np.log2(cells).astype(np.float16)
+            distinct = heights[:-1, :-1] if field.periodic else heights
+            logs = elementwise(np.log2, drainage(self._gpu, distinct, field.periodic), np.float16)
+            return np.pad(logs, (0, 1), mode="wrap") if field.periodic else logs
 
-        inputs = hashlib.sha256(heights.data).hexdigest(), heights.shape, field.periodic
+        def digest(rows: slice) -> str:
+            return hashlib.sha256(heights[rows].tobytes()).hexdigest()
+
+        inputs = list(POOL.map(digest, strips(heights))), heights.shape, field.periodic
         log_cells = cached("drainage", land_kernels(), inputs, bake)
-        return np.asarray(log_cells + math.log2(stride**2 * field.spacing_m.prod()), np.float16)
+        log_cell_area = math.log2(stride**2 * field.spacing_m.prod())
+        return elementwise(lambda part: part + log_cell_area, log_cells, np.float16)
