@@ -76,7 +76,8 @@ class Ledger:
         self.refused: dict[str, str] = {}
         self.seconds = 0.0
         self._date, self._started = datetime.now(UTC), time.perf_counter()
-        self._done, self._total = 0, sum(len(each.job.plan.frames) for each in outcomes)
+        self._done = self._shown = 0
+        self._total = sum(len(each.job.plan.frames) for each in outcomes)
 
     def count(self) -> dict[str, int]:
         """The number of jobs of each status."""
@@ -85,7 +86,8 @@ class Ledger:
 
     def preview(self, frames: int) -> None:
         """Report the frames of a step that is still running."""
-        self._listener(Progress(self._done + frames, self._total))
+        self._shown = max(self._shown, self._done + frames)
+        self._listener(Progress(self._shown, self._total))
 
     def enter(self, outcome: Outcome, step: Result) -> None:
         """Note a step. The first that fails, or the one that finishes, ends the job."""

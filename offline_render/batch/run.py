@@ -1,11 +1,12 @@
 """A batch: check every job, then run those with work left, here or on a cluster."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from offline_render.assets.inputs import inputs_of
 from offline_render.batch.devices import cluster_extra, devices_of
+from offline_render.batch.in_process import run_here
 from offline_render.batch.ledger import BatchListener, Ledger, Outcome
 from offline_render.batch.orders import Order
 from offline_render.batch.probes import probes_of
@@ -13,7 +14,7 @@ from offline_render.batch.problems import Problems
 from offline_render.batch.sheet import ContactSheet
 from offline_render.batch.station import Station
 from offline_render.errors import Failure, InputError
-from offline_render.output import Event, Job, Rendered
+from offline_render.output import Job
 from offline_render.output.atomic import real_path, sweep
 from offline_render.output.documents import Document
 from offline_render.output.guard import Guard, check_writable
@@ -77,10 +78,10 @@ class Batch:
         try:
             for outcome in ledger.outcomes:
                 if not outcome.job.plan:
-                    ledger.enter(outcome, Station(device).perform(outcome.job, None, finish=True))
+                    ledger.enter(outcome, Station(device).start(outcome.job, None, finish=True)())
             if work := _grouped_by_land(each for each in ledger.outcomes if each.job.plan):
                 if len(devices) == 1:
-                    _run_here(work, ledger, devices[0])
+                    run_here(work, ledger, devices[0])
                 else:
                     with cluster_extra():
                         from offline_render.batch.cluster import run_on_cluster
@@ -143,14 +144,3 @@ def _grouped_by_land(outcomes: Iterable[Outcome]) -> list[Outcome]:
         scene = outcome.job.scene
         groups.setdefault((scene.seed, scene.terrain), []).append(outcome)
     return [outcome for group in groups.values() for outcome in group]
-
-
-def _run_here(work: Sequence[Outcome], ledger: Ledger, device: str) -> None:
-    def follow(event: Event) -> None:
-        if isinstance(event, Rendered):
-            ledger.preview(event.done)
-
-    with closing(Station(device)) as station:
-        for outcome in work:
-            job = outcome.job
-            ledger.enter(outcome, station.perform(job, job.plan, finish=True, listener=follow))

@@ -1,12 +1,15 @@
 """Where chunks are rendered: one renderer that stays open from job to job."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from offline_render.errors import DeviceError, Failure, InputError, OutputError
 from offline_render.output import Job, Plan
 from offline_render.output.events import Listener, ignore
+from offline_render.output.stats import Tally
 from offline_render.scene import Scene
 
 if TYPE_CHECKING:
@@ -39,25 +42,44 @@ class Station:
         if renderer:
             renderer.close()
 
-    def perform(
+    def start(
         self, job: Job, plan: Plan | None, *, finish: bool, listener: Listener = ignore
-    ) -> Result:
-        """Render a part of a job, finish it, or both. Only the want of a device is raised."""
-        started, result = time.perf_counter(), Result(self._worker)
+    ) -> Callable[[], Result]:
+        """Render a part of a job, finish it, or both. Only the want of a device is raised.
+
+        It returns once the device is free. Some thread must then call the result for the rest.
+        """
+        started, result, wait = time.perf_counter(), Result(self._worker), None
+        with _noting_failure(result):
+            if plan:
+                wait = self._render(job, plan, listener, result)
+
+        def complete() -> Result:
+            with _noting_failure(result):
+                if wait:
+                    wait()
+                if finish and result.error is None:
+                    result.devices = job.finish()
+            result.seconds = time.perf_counter() - started
+            return result
+
+        return complete
+
+    def _render(
+        self, job: Job, plan: Plan, listener: Listener, result: Result
+    ) -> Callable[[], None]:
+        tally = Tally(time.perf_counter())
         try:
-            if plan and (stats := job.render(renderer := self._load(job.scene), plan, listener)):
-                result.frames, result.device_bytes = stats.frames, renderer.memory_bytes
-                result.gpu_seconds = stats.frames * stats.gpu_ms.mean / 1000
-            if finish:
-                result.devices = job.finish()
-        except DeviceError:
-            raise
-        except Exception as error:  # noqa: BLE001 - whatever stops one job must not stop the next
-            result.error = Failure.of(error).message
+            renderer = self._load(job.scene)
+            wait = job.start(renderer, plan, listener, tally)
+        except Exception as error:
             if not isinstance(error, InputError | OutputError):
                 self.close()  # the device may be lost, or full
-        result.seconds = time.perf_counter() - started
-        return result
+            raise
+        if stats := tally.total(renderer):
+            result.frames, result.device_bytes = stats.frames, renderer.memory_bytes
+            result.gpu_seconds = stats.frames * stats.gpu_ms.mean / 1000
+        return wait
 
     def _load(self, scene: Scene) -> "Renderer":
         from offline_render.renderer import Renderer
@@ -67,3 +89,13 @@ class Station:
         else:
             self._renderer.load(scene)
         return self._renderer
+
+
+@contextmanager
+def _noting_failure(result: Result) -> Iterator[None]:
+    try:
+        yield
+    except DeviceError:
+        raise
+    except Exception as error:  # noqa: BLE001 - whatever stops one job must not stop the next
+        result.error = Failure.of(error).message

@@ -4,8 +4,8 @@ import itertools
 import logging
 import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
@@ -135,7 +135,7 @@ class Job:
         settings = output.size, str(output.fps), output.quality
         listener(Started(device, *settings, count, len(self.frames) - count, self.outputs))
         if renderer:
-            self._render(renderer, self.plan, listener, tally)
+            self._render(renderer, self.plan, listener, tally).close()
         devices = self.finish(listener)
         stats = tally.total(renderer) if renderer else None
         if self._stats and stats:
@@ -148,14 +148,25 @@ class Job:
     def render(self, renderer: "Renderer", plan: Plan, listener: Listener = ignore) -> Stats | None:
         """Write the pictures, segments and cameras of the plan, or of one of its `split` parts."""
         tally = Tally(time.perf_counter())
-        try:
-            self._render(renderer, plan, listener, tally)
-        except OutputError as error:
-            # Whoever finishes a job sweeps away the partial files of a chunk that runs twice.
-            swept = isinstance(error.__cause__, FileNotFoundError)
-            if not swept or self._survey(Guard(overwrite=True), plan.has_video):
-                raise
+        self.start(renderer, plan, listener, tally)()
         return tally.total(renderer)
+
+    def start(
+        self, renderer: "Renderer", plan: Plan, listener: Listener, tally: Tally
+    ) -> Callable[[], None]:
+        """Like `render`, but return as soon as the renderer is free, with the files under way.
+
+        Some thread must then call the result, which waits for them.
+        """
+        writing = ExitStack()
+        with self._unless_redundant(plan):
+            writing = self._render(renderer, plan, listener, tally)
+
+        def wait() -> None:
+            with self._unless_redundant(plan):
+                writing.close()
+
+        return wait
 
     def finish(self, listener: Listener = ignore) -> dict[str, str]:
         """Check that no frame is missing, join the videos, and clear up after killed renders.
@@ -167,11 +178,24 @@ class Job:
         sweep(each.path for each in (self._cameras, self._stats) if each)
         return devices
 
+    @contextmanager
+    def _unless_redundant(self, plan: Plan) -> Iterator[None]:
+        """Whoever finishes a job sweeps away the partial files of a chunk that runs twice."""
+        try:
+            yield
+        except OutputError as error:
+            swept = isinstance(error.__cause__, FileNotFoundError)
+            if not swept or self._survey(Guard(overwrite=True), plan.has_video):
+                raise
+
     def _survey(self, guard: Guard, has_video: bool) -> Plan:
         missing = tuple(tuple(sink.missing(self.frames, guard)) for sink in self._sinks)
         return Plan(missing, bool(self._cameras and self._cameras.is_missing(guard)), has_video)
 
-    def _render(self, renderer: "Renderer", plan: Plan, listener: Listener, tally: Tally) -> None:
+    def _render(
+        self, renderer: "Renderer", plan: Plan, listener: Listener, tally: Tally
+    ) -> ExitStack:
+        """Closing the result waits for the files."""
         if fingerprint(renderer.scene) != self.fingerprint:
             raise InputError(
                 "This renderer has another scene, other assets or another version of "
@@ -195,6 +219,7 @@ class Job:
                 for write, wanted in writers:
                     if frame.number in wanted:
                         write(frame)
+            return stack.pop_all()
 
 
 def _frames_of(scene: Scene, numbers: Iterable[int] | None) -> list[int]:

@@ -27,7 +27,7 @@ def perform(pickled_job: bytes, plan: Plan | None, finish: bool) -> Result:
     with _device_lock:
         station = _station(str(get_worker().name))
         try:
-            return station.perform(pickle.loads(pickled_job), plan, finish=finish)
+            return station.start(pickle.loads(pickled_job), plan, finish=finish)()
         except DeviceError as error:
             # Left alive, it would fail every job at once. Dask gives its chunks to others, and
             # the process that replaces it is vetted again.
