@@ -3,8 +3,8 @@
     python benchmarks/clouds_fit.py [--traces FILE.npz]
 
 Tracing takes seconds on a GPU and hours on a CPU; `--traces` keeps the images for the next run.
-Diffused sunlight is a sum of three exponentials of linear functions of a parcel's descriptors, and
-the share of sky light is the logistic of a fourth; see shaders/clouds/light.glsl.
+Diffused sunlight is a sum of six exponentials of linear functions of a parcel's descriptors, and
+the odds of sky light against ground light a sum of two; see shaders/clouds/light.glsl.
 """
 
 import argparse
@@ -21,8 +21,9 @@ SHADER = Path(__file__).parents[1] / "shaders/clouds/fitted.glsl"
 BLOCKS = (32, 24)
 TRACED_BLOCK_PX, MARCHED_BLOCK_PX, PATHS = 12, 3, 24
 PARCELS, DESCRIPTORS = 8, 16
+HEIGHT = 5  # the descriptor of the height above the base
 BLOCKS_PER_CASE = 150
-RIDGE = 2e-4
+RIDGE = 1e-4
 
 
 @dataclass
@@ -136,13 +137,32 @@ def fit(
 
 def write_shader(weights: np.ndarray) -> None:
     """Write the weights as GLSL, one descriptor a line."""
-    lines = [", ".join(f"{value:6.3f}" for value in column) for column in weights.T]
-    matrices = ["    mat4(" + ",\n         ".join(lines[i : i + 4]) + ")" for i in range(0, 16, 4)]
+    matrices = []
+    for terms in weights.reshape(-1, 4, DESCRIPTORS):
+        lines = [", ".join(f"{value:6.3f}" for value in column) for column in terms.T]
+        matrices += [",\n         ".join(lines[i : i + 4]) for i in range(0, DESCRIPTORS, 4)]
     SHADER.write_text(
-        "// Written by benchmarks/clouds_fit.py. A line holds a descriptor's weights in the three\n"
-        "// terms of diffused sunlight and in the share of sky light.\n"
-        "const mat4 FITTED[4] = {\n" + ",\n".join(matrices) + "\n};\n"
+        "// Written by benchmarks/clouds_fit.py. A line holds a descriptor's weights in four\n"
+        "// terms: first of diffused sunlight, then two more of that and two of the sky's odds.\n"
+        "const mat4 FITTED[8] = {\n    mat4(" + "),\n    mat4(".join(matrices) + ")\n};\n"
     )
+
+
+def fit_terms(samples: Samples) -> np.ndarray:
+    """The weights of the six terms of sunlight and the two of sky light."""
+    # They start as sunlit cloud, shaded cloud and a glow from far away, each low and high in it.
+    sun = np.zeros((6, DESCRIPTORS))
+    sun[:, :3] = 2 * [[-3.2, -1.5, -0.5], [-3.7, -0.3, -1.2], [-4.7, -0.2, -0.3]]
+    sun[:, HEIGHT] = np.repeat([-0.5, 0.5], 3)
+    sky = np.zeros((2, DESCRIPTORS))
+    sky[:, 0], sky[:, HEIGHT] = -1, (-0.5, 0.5)
+    traced_sun, traced_sky = samples.traced[:, :2].T
+    skylight = 0.15 * SKY_RADIANCE * traced_sky + 0.0005  # hides errors under it
+    sun = fit(samples, sun, lambda e: (samples.low_orders + e.sum(0), e), traced_sun, skylight)
+    sky = fit(
+        samples, sky, lambda e: (1 - 1 / (1 + e.sum(0)), e / (1 + e.sum(0)) ** 2), traced_sky, 0.03
+    )
+    return np.vstack([sun, sky])
 
 
 def main() -> None:
@@ -158,19 +178,7 @@ def main() -> None:
             if path:
                 np.savez(path, traces=traces)
         samples = sample(gpu, cases, traces)
-
-    # The terms start as sunlit cloud, shaded cloud, and a glow from far away.
-    sun = np.zeros((3, DESCRIPTORS))
-    sun[:, :3] = [[-2.5, -1.5, -0.5], [-3, -0.3, -1.2], [-4, -0.2, -0.3]]
-    skylight = SKY_RADIANCE * samples.traced[:, 1] + 0.002  # under which errors cannot be seen
-    sun = fit(
-        samples, sun, lambda e: (samples.low_orders + e.sum(0), e), samples.traced[:, 0], skylight
-    )
-    sky = np.zeros((1, DESCRIPTORS))
-    sky = fit(
-        samples, sky, lambda e: (e[0] / (1 + e[0]), e / (1 + e) ** 2), samples.traced[:, 1], 0.03
-    )
-    write_shader(np.vstack([sun, sky]))
+    write_shader(fit_terms(samples))
 
 
 if __name__ == "__main__":

@@ -103,7 +103,8 @@ def test_the_march_follows_beer_lambert(rays, height, target, density):
     image, _ = rays(height, target, coverage=0.7, density=density)
     marched, exact = image[..., 0], image[..., 1]
     assert exact.max() > 0.1
-    assert np.abs(marched - exact).mean() < 0.02 * exact.mean()
+    assert marched.mean() == pytest.approx(exact.mean(), rel=0.015)
+    assert np.abs(marched - exact).mean() < 0.035 * exact.mean()  # steps are wider than billows
 
 
 def test_the_layer_curves_with_the_planet(rays):

@@ -91,7 +91,8 @@ CloudPoint cloud_outline(vec3 position) {
     // A top is crisp while it rises: high in a cloud that is strong and still growing. What bulges
     // far out of the dome mixes with dry air.
     float growth = dot(weather.yx, layer.season * vec2(1.0, -1.0));
-    float rising = smooth_ramp(0.0, 420.0, risen_m + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0));
+    float vigour_m = risen_m + 70.0 * growth + 110.0 * min(excess - 1.0, 0.0);
+    float rising = smooth_ramp(0.0, 420.0, vigour_m);
     float stranded = 0.85 * ramp(-0.25, -0.8, inside_m / layer.octaves[0].reach_m);
     // A weak cloud is flat: it lifts no lobes.
     inside_m -= 0.6 * layer.octaves[0].reach_m * ramp(0.9, 0.0, excess) * ramp(0.0, 0.3, level);
@@ -187,8 +188,7 @@ float cloud_extinction_per_m(CloudPoint point, float blur_m) {
     return full_extinction_per_m(point) * square(saturate(edge_depth));
 }
 
-// The mean of saturate(x)^2 as x runs from one edge depth to another. Integrating a step this
-// way places an edge within it, where a point sample would cut the cloud into slices.
+// The mean of saturate(x)^2 between two edge depths. Point samples would cut cloud into slices.
 float mean_density(vec2 ends) {
     vec2 depths = vec2(min(ends.x, ends.y) - 1e-3, max(ends.x, ends.y) + 1e-3);
     vec2 edge = clamp(depths, 0.0, 1.0);

@@ -43,14 +43,16 @@ float relief_gain(Surroundings around) {
 // The radiance due to a sun of irradiance 1, and to a sky and a ground of radiance 1.
 vec3 cloud_response(Surroundings around, vec3 direction, vec3 sun) {
     mat4 x = descriptors(around, direction, sun);
-    vec4 terms = exp(FITTED[0] * x[0] + FITTED[1] * x[1] + FITTED[2] * x[2] + FITTED[3] * x[3]);
-    terms *= relief_gain(around);
+    vec4 first = exp(FITTED[0] * x[0] + FITTED[1] * x[1] + FITTED[2] * x[2] + FITTED[3] * x[3]);
+    vec4 last = exp(FITTED[4] * x[0] + FITTED[5] * x[1] + FITTED[6] * x[2] + FITTED[7] * x[3]);
+    float sunlight = relief_gain(around) * (dot(first, vec4(1.0)) + last.x + last.y);
+    float sky_odds = relief_gain(around) * (last.z + last.w);
     // Under a still thicker deck, light falls off as 1 / depth, as in two-stream theory.
     float burial = layer.extinction_per_m * (layer.thickness - around.height) * layer.filled_share;
     float deep = 1.0 / max(square(square(layer.coverage)) * burial / DEEPEST_FITTED, 1.0);
     // Droplets absorb nothing, so every path ends in either the sky or the ground.
-    float from_sky = deep * terms.w / (1.0 + terms.w);
-    float diffused = deep * (terms.x + terms.y + terms.z);
+    float from_sky = deep * sky_odds / (1.0 + sky_odds);
+    float diffused = deep * sunlight;
     return vec3(low_orders(around, dot(direction, sun)) + diffused, from_sky, 1.0 - from_sky);
 }
 

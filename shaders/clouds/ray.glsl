@@ -7,7 +7,7 @@
 #include "clouds/segments.glsl"
 
 const float HIDDEN = 0.5;  // the transmittance behind which steps double
-const float GRAZING_STEPS = 0.35;
+const float GRAZING_STEPS = 0.45;
 const float MOST_STEPS_BACK = 16.0;
 const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
 
