@@ -19,6 +19,7 @@ struct CloudRay {
     float run_end;     // of the occupied segments that the ray is in
     float distance;    // of the last sample
     float inside_m;    // there
+    float extinction_per_m;  // of full cloud there
     vec2 piece;        // the start and end of the cloud found, and not yet in a parcel
     float piece_depth;
     float transmittance;
@@ -36,7 +37,7 @@ CloudRay cloud_ray(vec3 direction, float jitter, vec2 surfaces) {
     vec2 steps = span.x < span.y ? vec2(step_at_distance(span.x), step_at_distance(span.y) + 1.0)
                                  : vec2(0.0, -1.0);
     return CloudRay(direction, floor(steps.x - jitter) + jitter, 0.0, steps.y, -2.0,
-                    FAR_AWAY, 0.0, vec2(0.0), 0.0, 1.0, surfaces, vec2(0.0));
+                    FAR_AWAY, 0.0, 0.0, vec2(0.0), 0.0, 1.0, surfaces, vec2(0.0));
 }
 
 // Rays skip whole steps only, so skipping never moves a sample.
@@ -65,8 +66,8 @@ void take_step(inout CloudRay ray) {
         return;
     }
     if (ray.distance < distance && max(ends.x, ends.y) > 0.0) {
-        float length_m = distance - ray.distance;
-        ray.piece_depth = full_extinction_per_m(point) * mean_density(ends) * length_m;
+        float full_per_m = 0.5 * (ray.extinction_per_m + full_extinction_per_m(point));
+        ray.piece_depth = full_per_m * mean_density(ends) * (distance - ray.distance);
         float surface = mix(ray.distance, distance, ends.x / (ends.x - ends.y));
         ray.piece = vec2(ends.x < 0.0 ? surface : ray.distance, ends.y < 0.0 ? surface : distance);
         vec2 before = (ray.surfaces - ray.piece.x) / max(ray.piece.y - ray.piece.x, 1e-3);
@@ -74,6 +75,7 @@ void take_step(inout CloudRay ray) {
     }
     ray.distance = distance;
     ray.inside_m = point.inside_m;
+    ray.extinction_per_m = full_extinction_per_m(point);
     // Strides cross clear air, and also cloud that is even throughout or mostly hidden.
     float even_m = point.inside_m - RAGGED_EDGE_M - layer.octaves[1].reach_m;
     float fewest = ray.transmittance < HIDDEN && ends.y > 0.0 ? 2.0 : 1.0;
