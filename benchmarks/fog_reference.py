@@ -20,6 +20,7 @@ from offline_render.gpu import Gpu
 from offline_render.passes.fog.shape import FogShape
 from offline_render.passes.heavens import SUN_LUX
 from offline_render.passes.moment import Moment
+from offline_render.passes.queues import Queues
 from offline_render.passes.view import PLANET_RADIUS_M
 from offline_render.world import World
 
@@ -103,7 +104,7 @@ def export(scene):
         low, high = np.array(BOX_HEIGHTS_M) + FLOOR_M - moment.eye.altitude
         corner, sides = np.array([-REACH_M, -REACH_M, low]), [2 * REACH_M, 2 * REACH_M, high - low]
         shape = FogShape(scene.fog, scene.camera, ground).blocks(moment)
-        shadows, media = world.weather(moment)
+        shadows, media = world.weather(Queues(gpu, {}), moment)
         cells = gpu.buffer(4 * int(CELLS.prod()))
         gpu.run(
             "bench/fog_density",

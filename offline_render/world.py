@@ -21,6 +21,7 @@ from offline_render.passes.raster import Canvas
 from offline_render.passes.shading import shade
 from offline_render.passes.shutter import is_blurred, parts_of, sharp_part
 from offline_render.passes.sky import Sky
+from offline_render.passes.solids import Solids
 from offline_render.passes.take import Take, plan_takes
 from offline_render.passes.terrain import Land, draw_trees
 from offline_render.passes.textures import make_noise
@@ -53,6 +54,7 @@ class World:
         self.land = Land(gpu, scene)
         self.sky = Sky(gpu, scene, self.land.ground.highest)
         self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
+        self.solids = Solids(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
         self.film = gpu.keep(Film, scene.output.size)
@@ -68,7 +70,7 @@ class World:
 
         # Plans may wait for the device to survey the ground, so they precede the first command.
         first, *others = plan_takes(scene, ground, self.meadow, parts, with_motion=aovs.need_motion)
-        shadows, media = self.weather(first.moment)
+        shadows, media = self.weather(queues, first.moment)
 
         views = len(parts) if self._blur else VIEWS[scene.output.quality]
         self.film.load(UNCHANGED if self._shown else look_at(scene, time, views))
@@ -76,23 +78,30 @@ class World:
         tally = self._shoot(first, queues, shadows, media, aovs).tally
         for take in others:
             # Fog is too smooth to show a blur, so all takes share the first one's.
-            self._shoot(take, queues, *self.weather(take.moment, media["fog"]), aovs)
+            self._shoot(take, queues, *self.weather(queues, take.moment, media["fog"]), aovs)
         camera = FrameCamera(first.moment.eye.pose, scene.output.size)
         return Exposure(camera, media["sky"], aovs, tally)
 
-    def weather(self, moment: Moment, fog: Block | None = None) -> tuple[Block, Block]:
+    def weather(
+        self, queues: Queues, moment: Moment, fog: Block | None = None
+    ) -> tuple[Block, Block]:
         """Record sky, shadows and, unless given, fog. Gives the blocks of light and of media."""
         ground = self.land.ground.height_at
         lamps = [place_lamp(light, moment, ground) for light in self._scene.lights]
         fog_plan = self.fog.plan(moment) if self.fog and not fog else None
+        moments = [each for each, _ in fog_plan.to_sample] if fog_plan else [moment]
+        solid_maps = {each.time: self.solids.plan(each) for each in moments}
+
+        def cast_shadows(when: Moment) -> Block:
+            return self._cast_shadows(when, self.solids.cast(queues, when, solid_maps[when.time]))
 
         with self._gpu.timed("sky"):
             daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
         if self.fog and fog_plan:
-            shadows = self.fog.sample(fog_plan, self._cast_shadows)
+            shadows = self.fog.sample(fog_plan, cast_shadows, queues if self.solids else None)
             fog = self.fog.light(fog_plan, moment, daylight)
         else:
-            shadows = self._cast_shadows(moment)
+            shadows = cast_shadows(moment)
         return shadows, {
             "eye": moment.eye.block,
             "clouds": shadows["clouds"],
@@ -103,15 +112,18 @@ class World:
     def _shoot(
         self, take: Take, queues: Queues, shadows: Block, media: Block, aovs: Aovs
     ) -> Growth:
-        """Set up the land and the grass, and add their views to the film."""
+        """Set up the land and what grows on it, and add their views to the film."""
         gpu, blur, eye = self._gpu, self._blur, take.moment.eye
         quality, radiance = self._scene.output.quality, self.film.radiance()
         with gpu.timed("terrain"):
             patches = self.land.quadtree.select(queues, eye)
         grass = self.meadow.grow(queues, take.moment, take.cascades)
+        things = self.solids.population
         surfaces = {**shadows, **media, **patches.shading, **grass.shading}
-        slice_end = take.slice_end.block(grass) if take.slice_end else None
-        next_frame = take.next_frame.block(grass) if take.next_frame else None
+        surfaces["scatter"] = things.blocks["scatter"] if things else None
+        handover_m = things.handover_m if things else (0, 0)
+        slice_end = take.slice_end.block(grass, things) if take.slice_end else None
+        next_frame = take.next_frame.block(grass, things) if take.next_frame else None
 
         # Blur needs a whole view to itself before it is added to the film.
         only = (take.index, take.count) if blur or self._shown else None
@@ -120,9 +132,12 @@ class World:
             with gpu.timed("terrain"):
                 canvas = Canvas(gpu, queues, view)
                 patches.draw(canvas)
+            if things:
+                with gpu.timed("scatter"):
+                    things.draw(canvas)
             if self._scene.output.view not in ("wireframe", "lod"):
                 with gpu.timed("trees"):
-                    draw_trees(gpu, canvas, self.land.ground, take.moment, self.noise)
+                    draw_trees(gpu, canvas, self.land.ground, take.moment, self.noise, handover_m)
             with gpu.timed("grass"):
                 grass.draw(canvas)
             if view.index == 0:
@@ -141,13 +156,13 @@ class World:
                 blur.spread(take.part, take.index, take.count, radiance)
         return grass
 
-    def _cast_shadows(self, moment: Moment) -> Block:
+    def _cast_shadows(self, moment: Moment, solids: Block | None) -> Block:
         with self._gpu.timed("shadows"):
             land_shadow = self.land.shadow.cast(moment)
             clouds = self.clouds.cast_shadow(moment)
         return {
             "clouds": clouds,
-            "land_shadow": land_shadow,
+            "land_shadow": {**land_shadow, "solids": solids},
             "noise": self.noise,
             "wind": moment.wind,
         }

@@ -135,7 +135,8 @@ def _struct_packer(kind: Struct) -> Packer:
             if value is absent:
                 raise PackingError(f".{name}", f"missing from the {type(source).__name__}")
             try:
-                packed = packed.ljust(offset, b"\0") + pack_member(value)
+                # A member may begin in the padding of an array's last element.
+                packed = packed[:offset].ljust(offset, b"\0") + pack_member(value)
             except _BAD_VALUE as error:
                 raise _located(f".{name}", error) from None
         return packed

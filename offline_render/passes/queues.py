@@ -20,6 +20,9 @@ FIRST_CAPACITIES = {
     "cells": 2**15,
     "segments": 2**22,
     "casters": 2**21,
+    "plots": 2**14,
+    "owners": 2**22,
+    "batches": 2**19,
 }
 
 _HEADROOM = 1.25
@@ -45,6 +48,17 @@ class Queues:
         self._uses: list[tuple[str, int]] = []
         self._pages: list[Buffer] = []
         self._downloads: list[Download] = []
+        self._earlier: set[Queues] = set()
+        self._overflowed = False
+
+    @property
+    def may_be_whole(self) -> bool:
+        """Whether the frame was recorded to its end, and no overflow has been found in it."""
+        return bool(self._downloads) and not self._overflowed
+
+    def lean_on(self, earlier: "Queues") -> None:
+        """Note that the frame reuses a result of an earlier one, and must be redone if that is."""
+        self._earlier.add(earlier)
 
     def open(self, name: str, item_bytes: int, most: float = math.inf) -> Queue:
         """An empty queue, which replaces the last of that name. It need hold only `most` items."""
@@ -67,12 +81,16 @@ class Queues:
 
     def demands(self) -> Mapping[str, int] | None:
         """The greatest demand on each queue; or None, after growing them, if one overflowed."""
+        earlier, self._earlier = self._earlier, set()
+        results = [each._checked_demands() for each in (*earlier, self)]
+        return None if None in results else results[-1]
+
+    def _checked_demands(self) -> Mapping[str, int] | None:
         counts = np.concatenate([download.array()[:, -1] for download in self._downloads])
         greatest: dict[str, int] = {}
-        overflowed = False
         for (name, capacity), count in zip(self._uses, counts.tolist(), strict=False):
             greatest[name] = max(count, greatest.get(name, 0))
             if count > capacity:
-                overflowed = True
+                self._overflowed = True
                 self._capacities[name] = max(self._capacities[name], math.ceil(count * _HEADROOM))
-        return None if overflowed else greatest
+        return None if self._overflowed else greatest

@@ -5,7 +5,9 @@ import math
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block
 from offline_render.passes.raster import Canvas
+from offline_render.passes.scatter.layers import ROCK, TREE
 
+_SCATTER_KERNELS = {TREE: "shade/trees", ROCK: "shade/rocks"}
 _MEDIA = ("eye", "atmosphere", "sky", "fog", "clouds", "cloud_images", "noise")
 _LITTER_RANGE_M = 70.0  # WOODS_GONE_M in shaders/terrain/materials/woods.glsl
 
@@ -22,6 +24,7 @@ def shade(gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int) -
     }
     target = {"film": film, **canvas.arguments}
     arguments = {**target, **blocks}
+    scatter = arguments.pop("scatter")
     gpu.run("shade/sky", size, **target, **{name: blocks[name] for name in _MEDIA})
     if blocks["grass"]["count"]:
         gpu.run("shade/blades", size, **arguments)
@@ -29,3 +32,5 @@ def shade(gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int) -
             colliders = blocks["growth"]["colliders"]
             gpu.run("shade/litter", size, colliders=colliders, range_m=_LITTER_RANGE_M, **arguments)
     gpu.run("shade/ground", size, **arguments)
+    for form in sorted({layer["form"] for layer in scatter["layers"]} if scatter else ()):
+        gpu.run(_SCATTER_KERNELS[form], size, scatter=scatter, **arguments)

@@ -12,6 +12,7 @@ from offline_render.scene.sections.fog import Fog, FogVolume
 from offline_render.scene.sections.grass import Collider, Grass
 from offline_render.scene.sections.lights import Light
 from offline_render.scene.sections.output import Output, Quality
+from offline_render.scene.sections.scatter import Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.wind import Wind
@@ -35,6 +36,7 @@ __all__ = [
     "Pose",
     "Quality",
     "ScalarCurve",
+    "Scatter",
     "Scene",
     "Sky",
     "Sun",

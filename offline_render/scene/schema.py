@@ -13,6 +13,7 @@ from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
 from offline_render.scene.sections.lights import MAX_LIGHTS, Light
 from offline_render.scene.sections.output import Output
+from offline_render.scene.sections.scatter import MAX_SCATTER_LAYERS, Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.wind import Wind
@@ -41,6 +42,7 @@ class Scene(Section):
     terrain: Switchable[Terrain] = None
     grass: Annotated[tuple[Grass, ...], Repeated(Grass, most=MAX_GRASS_LAYERS)] = ()
     colliders: Annotated[tuple[Collider, ...], Repeated(Collider, most=MAX_COLLIDERS)] = ()
+    scatter: Annotated[tuple[Scatter, ...], Repeated(Scatter, most=MAX_SCATTER_LAYERS)] = ()
     fog: Switchable[Fog] = None
     lights: Annotated[tuple[Light, ...], Repeated(Light, most=MAX_LIGHTS)] = ()
     clouds: Annotated[tuple[Clouds, ...], Repeated(Clouds, most=MAX_CLOUD_LAYERS)] = ()

@@ -12,6 +12,7 @@ from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.fog.sampling import SAMPLING, window_times
 from offline_render.passes.fog.shape import FogShape
 from offline_render.passes.moment import Moment
+from offline_render.passes.queues import Queues
 from offline_render.passes.terrain import Ground
 from offline_render.scene import Fog, Scene
 
@@ -25,6 +26,7 @@ class _Sampled:
     samples: Image
     position: Vector
     pixel_from_ray: Vector
+    queues: Queues | None  # that its shadows went through
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,26 @@ class Froxels:
     def plan(self, moment: Moment) -> FogPlan:
         """What the frame needs. This may wait for the device, so ask before recording."""
         times = window_times(self._scene, moment.time, self._sampling.window)
+        self._ring = {
+            time: sampled
+            for time, sampled in self._ring.items()
+            if time in times[1:] and (sampled.queues is None or sampled.queues.may_be_whole)
+        }
         missing = [time for time in reversed(times[1:]) if time not in self._ring]
         moments = [Moment.of(self._scene, time, self._ground.height_at) for time in missing]
         return FogPlan(times, [(each, self._shape.blocks(each)) for each in (*moments, moment)])
 
-    def sample(self, plan: FogPlan, cast_shadows: Callable[[Moment], Block]) -> Block:
-        """Sample the planned frames, each under its own shadows, and return the present ones."""
+    def sample(
+        self, plan: FogPlan, cast_shadows: Callable[[Moment], Block], queues: Queues | None
+    ) -> Block:
+        """Sample the planned frames, each under its own shadows, and return the present ones.
+
+        `queues` are the frame's, if its shadows need any: a full one would spoil later frames too.
+        """
         gpu = self._gpu
-        self._ring = {time: self._ring[time] for time in plan.times[1:] if time in self._ring}
+        for kept in self._ring.values():
+            if queues and kept.queues:
+                queues.lean_on(kept.queues)
         for moment, shape in plan.to_sample:
             shadows = cast_shadows(moment)
             taken = [id(sampled.samples) for sampled in self._ring.values()]
@@ -79,7 +93,7 @@ class Froxels:
                     **shape,
                 )
             pixel_from_ray = np.linalg.inv(moment.eye.block["ray_from_pixel"])
-            self._ring[moment.time] = _Sampled(image, moment.eye.position, pixel_from_ray)
+            self._ring[moment.time] = _Sampled(image, moment.eye.position, pixel_from_ray, queues)
         return shadows
 
     def light(self, plan: FogPlan, moment: Moment, daylight: Block) -> Block:

@@ -73,4 +73,5 @@ class LandShadow:
             "sun_slope": sun_slope,
             "toward_sun": azimuth_of(sun),
             "first_run": self._first_run,
+            "solids": None,
         }

@@ -14,15 +14,29 @@ _CELL_M = 9.0
 _WIDEST_PIXEL_M = 3.5  # a tree is then five pixels high
 _RANGE_M = (400.0, 8000.0)  # under which there are none, and the most
 _STEEPEST_VIEW = 0.25  # see shaders/terrain/trees/tree.glsl
+_WORTH_STANDING = 1.3  # times the range of scattered trees
 _PLANT, _DRAW = "terrain/trees/plant", "terrain/trees/draw"
 
 
-def draw_trees(gpu: Gpu, canvas: Canvas, ground: Ground, moment: Moment, noise: Block) -> None:
-    """Draw them over the land, which hides some and so is drawn first."""
+def draw_trees(
+    gpu: Gpu,
+    canvas: Canvas,
+    ground: Ground,
+    moment: Moment,
+    noise: Block,
+    handover_m: tuple[float, float],
+) -> None:
+    """Draw them over the land, which hides some and so is drawn first.
+
+    Scattered trees take their place up to `handover_m`, unless that is zero.
+    """
     eye = moment.eye
     least_m, most_m = _RANGE_M
     range_m = min(_WIDEST_PIXEL_M * eye.focal_px, most_m)
-    if range_m < least_m or eye.altitude - ground.highest_wood > _STEEPEST_VIEW * range_m:
+    if (
+        range_m < max(least_m, _WORTH_STANDING * handover_m[1])
+        or eye.altitude - ground.highest_wood > _STEEPEST_VIEW * range_m
+    ):
         return
     (low,), (high,) = eye.footprints(np.array([range_m]), np.array([2 * _CELL_M]))
     first = np.floor(low / _CELL_M).astype(int)
@@ -35,6 +49,7 @@ def draw_trees(gpu: Gpu, canvas: Canvas, ground: Ground, moment: Moment, noise: 
         "range_m": range_m,
         "steepest_view": _STEEPEST_VIEW,
         "sun": moment.sun,
+        "handover_m": handover_m,
     }
     bunches = canvas.queues.open("bunches", gpu.stride(_PLANT, "bunches.items"))
     gpu.run(

@@ -1,0 +1,201 @@
+"""Scatter: trees and rocks, placed afresh for every frame. See shaders/scatter/instance.glsl."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from offline_render.errors import RenderError
+from offline_render.gpu import Buffer, Gpu, Indirect
+from offline_render.passes.blocks import Block
+from offline_render.passes.moment import Moment
+from offline_render.passes.queues import Queue, Queues
+from offline_render.passes.raster import PRIMITIVES_PER_KIND, Canvas
+from offline_render.passes.scatter.drawing import Sight, draw_forms
+from offline_render.passes.scatter.layers import SITES_PER_PLOT, SPECIES, TREE, Layer
+from offline_render.passes.scatter.models import Models
+from offline_render.passes.selection import select, windows_over
+from offline_render.passes.solid_maps import ShadowCanvas
+from offline_render.passes.sun_maps import shadow_per_height
+from offline_render.passes.terrain import Ground
+from offline_render.scene import Quality, Scene
+
+__all__ = ["Population", "Scattering"]
+
+_MOST_BATCHES = PRIMITIVES_PER_KIND // (4 * 8)  # for 4 forms, and 8 elements in a batch
+_SHELTER_TEXELS, _SHELTER_TEXEL_M = 256, 2.0  # see shaders/solids/maps.glsl
+_RINGS = (2.0, 8.0, 30.0)  # in heights of the tallest thing; each ring hides some of the next
+_SHADOW_COARSENING = 0.4
+_SHADOW_PX_PER_TEXEL = 0.7
+_WIDEST_IMAGE_PX = 3840  # a larger one has no more detail
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How finely things are drawn. Benchmarks and tests make their own."""
+
+    speck_px: float  # the area of a patch of foliage, on a tree that is ten pixels tall
+    last_height_px: float  # things are gone where they would be this tall
+    culling: bool = True
+
+
+DETAILS: dict[Quality, Detail] = {
+    "draft": Detail(6.0, 7.0),
+    "standard": Detail(3.0, 4.5),
+    "high": Detail(1.3, 3.5),
+    "ultra": Detail(0.6, 3.0),
+}
+
+
+@dataclass(frozen=True)
+class Population:
+    """What is scattered in one frame."""
+
+    gpu: Gpu
+    moment: Moment
+    forms: set[int]
+    rings_m: list[float]
+    culling: bool
+    plots: Queue
+    blocks: Block  # eye, scatter and selected
+    noise: Block
+    handover_m: tuple[float, float]  # to the terrain's woods, or zeros
+
+    def cast(self, maps: list[ShadowCanvas]) -> None:
+        """Draw it into the shadow maps of solids."""
+        sights = [
+            Sight(
+                each.canvas,
+                self.culling,
+                sun=self.moment.sun,
+                finest_px_per_m=_SHADOW_PX_PER_TEXEL / each.texel_m,
+                coarsening=_SHADOW_COARSENING,
+            )
+            for each in maps
+        ]
+        draw_forms(self.gpu, sights, self.forms, self.blocks)
+
+    def shelter(self) -> Block | None:
+        """Record the plan of the sky that its trees hide; see shaders/solids/maps.glsl."""
+        if TREE not in self.forms:
+            return None
+        gpu, size = self.gpu, (_SHELTER_TEXELS, _SHELTER_TEXELS)
+        depths = gpu.scratch_buffer("shelter", 4 * math.prod(size))
+        open_sky = gpu.scratch_image("shelter", size, "r16f")
+        within = self.moment.eye.position[:2] % _SHELTER_TEXEL_M
+        corner = -within - _SHELTER_TEXELS / 2 * _SHELTER_TEXEL_M
+        gpu.fill(depths, 0)
+        grid = Indirect(self.plots.state)
+        gpu.run("scatter/shelter", grid, corner=corner, depths=depths, **self.blocks)
+        gpu.run("scatter/open_sky", size, depths=depths, open_sky=open_sky)
+        return {"open_sky": open_sky, "corner": corner, "present": True}
+
+    def sway(self, moment: Moment, name: str) -> Buffer:
+        """Record how its trees stand in the wind of a moment with the same eye."""
+        sways = _sways(self.gpu, self.plots, name)
+        if TREE in self.forms:
+            wind = {"wind": moment.wind, "noise": self.noise}
+            grid = Indirect(self.plots.state)
+            self.gpu.run("scatter/sway", grid, sways=sways, **wind, **self.blocks)
+        return sways
+
+    def moved(self, later: Moment, name: str) -> Buffer:
+        """The same as a section of its own, for measuring motion."""
+        with self.gpu.timed("scatter"):
+            return self.sway(later, name)
+
+    def draw(self, canvas: Canvas) -> None:
+        """Rasterise it for the camera, from near to far, less what the canvas already hides."""
+        for ring_m in itertools.pairwise([0, *self.rings_m, math.inf]):
+            sight = Sight(canvas, self.culling, canvas.occluders(), ring_m)
+            draw_forms(self.gpu, [sight], self.forms, self.blocks)
+
+
+class Scattering:
+    """The `[[scatter]]` tables of a scene, of which there is at least one."""
+
+    def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
+        self._gpu, self._ground, self._noise = gpu, ground, noise
+        species = sorted({each for section in scene.scatter for each in SPECIES[section.kind]})
+        self._models = gpu.keep(Models, tuple(species))
+        self._layers = [
+            Layer(gpu, scene, ground, index, self._models) for index in range(len(scene.scatter))
+        ]
+        self._oversize = max(max(scene.output.size) / _WIDEST_IMAGE_PX, 1)
+        self.detail = DETAILS[scene.output.quality]
+        self.tallest_m = max(layer.tallest_m for layer in self._layers)
+
+    def range_m(self, moment: Moment) -> float:
+        """No thing is further from the camera."""
+        place, fades = moment.eye.position, self._fades_m(moment)
+        pairs = zip(self._layers, fades, strict=True)
+        level_m = max(layer.needed_range_m(place, gone_m) for layer, (_, gone_m) in pairs)
+        drop_m = max(abs(place[2] - side) for side in (self._ground.lowest, self._ground.highest))
+        return min(math.hypot(level_m, drop_m), max(gone_m for _, gone_m in fades))
+
+    def place(self, queues: Queues, moment: Moment) -> Population:
+        """Record the placing of all things that are in view, and of those whose shadows are."""
+        gpu, eye, detail, fades = self._gpu, moment.eye, self.detail, self._fades_m(moment)
+        pairs = list(zip(self._layers, fades, strict=True))
+        sweep = shadow_per_height(moment.sun)
+        corners = np.array([layer.window(moment, fade[1], sweep) for layer, fade in pairs])
+        land: Block = {
+            "eye": eye.block,
+            "ground": self._ground.seen_from(eye.position),
+            "windows": windows_over(corners[:, 0], corners[:, 1]),
+        }
+        scatter = {
+            **dict.fromkeys(("plots", "instances", "sways", "owners")),
+            **self._models.block,
+            "layers": [layer.at(moment, fade) for layer, fade in pairs],
+            "owner_capacity": 0,
+            "speck_px": detail.speck_px * self._oversize**2,
+        }
+        wanted: Block = {"scatter": scatter, "shadow_per_height": sweep, "culling": detail.culling}
+        plots = select(gpu, queues, "plots", "scatter/select", **wanted, **land)
+        population = Population(
+            gpu,
+            moment,
+            {layer.form for layer in self._layers},
+            [m for ring in _RINGS if (m := ring * self.tallest_m) < self.range_m(moment) / 2],
+            detail.culling,
+            plots,
+            self._settle(queues, plots, scatter, land),
+            self._noise,
+            max((fade for layer, fade in pairs if layer.is_the_woods), default=(0, 0)),
+        )
+        population.sway(moment, "")
+        return population
+
+    def _settle(self, queues: Queues, plots: Queue, scatter: Block, land: Block) -> Block:
+        gpu, owners = self._gpu, queues.open("owners", 4)
+        if owners.capacity > _MOST_BATCHES:
+            raise RenderError(
+                "The frame has too many leaves. Lower scatter.density, or the quality."
+            )
+        plot_bytes = gpu.stride("scatter/place", "scatter.plots")
+        site_bytes = SITES_PER_PLOT * gpu.stride("scatter/place", "scatter.instances")
+        scatter = {
+            **scatter,
+            "plots": gpu.scratch_buffer("plot boxes", plots.capacity * plot_bytes),
+            # One more plot, for threads that look at the site after their own.
+            "instances": gpu.scratch_buffer("instances", (plots.capacity + 1) * site_bytes),
+            "sways": _sways(gpu, plots, ""),
+            "owners": owners.items,
+            "owner_capacity": owners.capacity,
+        }
+        listed = {"scatter": scatter, "capacity": plots.capacity, "state": plots.state}
+        grid = Indirect(plots.state)
+        gpu.run("scatter/place", grid, numbers=plots.items, noise=self._noise, **listed, **land)
+        gpu.run("scatter/number", 1, owners_state=owners.state, **listed)
+        return {"eye": land["eye"], "scatter": scatter, "selected": plots}
+
+    def _fades_m(self, moment: Moment) -> list[tuple[float, float]]:
+        measure = moment.eye.focal_px / (self._oversize * self.detail.last_height_px)
+        return [layer.fade_m(measure) for layer in self._layers]
+
+
+def _sways(gpu: Gpu, plots: Queue, name: str) -> Buffer:
+    nbytes = plots.capacity * SITES_PER_PLOT * gpu.stride("scatter/place", "scatter.sways")
+    return gpu.scratch_buffer(f"sways {name}", nbytes)

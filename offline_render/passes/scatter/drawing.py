@@ -1,0 +1,52 @@
+"""Drawing what is scattered: culling it into batches, and rasterising their elements."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from offline_render.gpu import Buffer, Gpu, Indirect
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.raster import Canvas, drawing
+from offline_render.passes.scatter.layers import ROCK, TREE
+
+_KERNELS = {TREE: "scatter/tree/draw", ROCK: "scatter/rock/draw"}
+# The leaves of a batch are alike in size, so threads that fill their own finish together.
+_THREAD_WORK = 320.0
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A canvas, and what it wants. The members are those of shaders/scatter/batches.glsl."""
+
+    canvas: Canvas
+    culling: bool
+    occluders: Buffer | None = None  # only the camera has them
+    ring_m: tuple[float, float] = (0, math.inf)
+    sun: Vector | tuple[float, ...] = (0, 0, 0)
+    finest_px_per_m: float = 0.0
+    coarsening: float = 1.0
+
+
+def draw_forms(gpu: Gpu, sights: Sequence[Sight], forms: Collection[int], blocks: Block) -> None:
+    """Rasterise these forms for every sight. `blocks` are `eye`, `scatter` and `selected`."""
+    selected, seen = blocks["selected"], {name: blocks[name] for name in ("eye", "scatter")}
+    rows = [{form: {**_open(gpu, sight, form), **seen} for form in forms} for sight in sights]
+    with gpu.side_by_side():
+        for row in rows:
+            for form, own in row.items():
+                gpu.run(
+                    "scatter/cull", Indirect(selected.state), form=form, selected=selected, **own
+                )
+    with drawing(gpu, [sight.canvas for sight in sights]) as larges, gpu.side_by_side():
+        for sight, large, row in zip(sights, larges, rows, strict=True):
+            for form, own in row.items():
+                threads = sight.canvas.queue_threads
+                gpu.run(_KERNELS[form], threads, large=large, THREAD_WORK=_THREAD_WORK, **own)
+
+
+def _open(gpu: Gpu, sight: Sight, form: int) -> Block:
+    canvas = sight.canvas
+    name = f"batches {form} {canvas.name}"
+    queue = canvas.queues.open(name, gpu.stride("scatter/cull", "sight.items"))
+    own = {"sight": {**vars(sight), **vars(queue)}, "FOR_CAMERA": sight.occluders is not None}
+    return {**own, **canvas.arguments}

@@ -1,0 +1,123 @@
+"""One `[[scatter]]` table as kernels see it: `ScatterLayer` in shaders/scatter/instance.glsl."""
+
+import math
+from typing import get_args
+
+import numpy as np
+
+from offline_render.errors import InputError
+from offline_render.gpu import Gpu
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.moment import Moment
+from offline_render.passes.placement import Placement
+from offline_render.passes.scatter.models import VARIANTS, Models, Species
+from offline_render.passes.terrain import Ground
+from offline_render.scene import Scatter, Scene, Terrain
+from offline_render.scene.sections.scatter import Kind, Within
+
+TREE, ROCK = range(2)  # the forms
+SITES_PER_PLOT = 64
+
+SPECIES: dict[Kind, tuple[Species, ...]] = {
+    "trees": ("conifer", "broadleaf"),
+    "conifer": ("conifer",),
+    "broadleaf": ("broadleaf",),
+    "rock": ("rock",),
+}
+_BROADLEAF_SHARES = {"trees": (0.04, 0.85), "broadleaf": (1, 1)}
+_FOLIAGE_COLORS = ((0.04, 0.058, 0.026), (0.062, 0.098, 0.026))  # needles and leaves
+_FADE_FROM = 0.65  # of the range
+_FARTHEST_SITES = 2000  # bounds the work for a very long lens
+_LISTED_RANGE_M = 50_000.0
+_TALLEST_IN_WOODS = 1.4  # times the height; see shaders/scatter/habitat.glsl
+_ROCK_REACH = 2.0  # times its own height
+
+
+class Layer:
+    """Things of one kind, on a lattice or at listed places."""
+
+    def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, index: int, models: Models) -> None:
+        self._gpu, self._index = gpu, index
+        self._section = section = scene.scatter[index]
+        self._placement = Placement(gpu, section, "scatter", ground if scene.terrain else None)
+        self._spacing_m = 1 / math.sqrt(section.per_m2)
+        self._spots = np.array(section.positions or np.zeros((0, 2)))
+        self.form = ROCK if section.kind == "rock" else TREE
+        within = _within(section, scene.terrain)
+        self.is_the_woods = self.form == TREE and within == "woods" and not _is_confined(section)
+        if self.form == ROCK:
+            self.tallest_m = section.height_m * math.exp(2.5 * section.variation)
+            self._colors: tuple[tuple[float, ...], ...] = ((scene.terrain or Terrain()).rock_color,)
+        else:
+            vigour = _TALLEST_IN_WOODS if within == "woods" else 1
+            self.tallest_m = section.height_m * vigour * math.exp(0.5 * section.variation)
+            self._colors = _FOLIAGE_COLORS
+        self.reach_m = self.tallest_m * (_ROCK_REACH if self.form == ROCK else 1.1)
+        species = SPECIES[section.kind]
+        self._constants = {
+            "form": self.form,
+            "salt": (index + 101) * 0x9E3779B9 % 2**32,
+            "within": get_args(Within).index(within),
+            "spacing_m": self._spacing_m,
+            "spot_count": len(self._spots),
+            "height_m": section.height_m,
+            "variation": section.variation,
+            "clumping": section.clumping,
+            "stiffness": section.stiffness,
+            "reach_m": self.reach_m,
+            "broadleaf": _BROADLEAF_SHARES.get(section.kind, (0, 0)),
+            "first_models": (models.first[species[0]], models.first[species[-1]]),
+            "variants": VARIANTS[species[0]],
+        }
+
+    def fade_m(self, px_per_radian: float) -> tuple[float, float]:
+        """Where its things begin to dwindle, and are gone. Those are 1 px tall at that measure."""
+        farthest_m = _LISTED_RANGE_M if len(self._spots) else _FARTHEST_SITES * self._spacing_m
+        range_m = min(self._section.range or self._section.height_m * px_per_radian, farthest_m)
+        return _FADE_FROM * range_m, range_m
+
+    def needed_range_m(self, place: Vector, range_m: float) -> float:
+        """How far from `place` any of its things can be."""
+        corners = self._spots if len(self._spots) else self._placement.region.reshape(2, 2)
+        return min(range_m, math.hypot(*np.abs(corners - place[:2]).max(axis=0)) + self.reach_m)
+
+    def window(self, moment: Moment, range_m: float, sweep: Vector) -> Vector:
+        """The first and last plots that may matter. `sweep` is the shadow of one metre."""
+        if len(self._spots):
+            return np.array([[0, 0], [(len(self._spots) - 1) // SITES_PER_PLOT, 0]])
+        margin_m = self.reach_m * (1 + np.linalg.norm(sweep)) + 0.02 * range_m + self._spacing_m
+        corners = np.concatenate(moment.eye.footprints(np.array([range_m]), np.array([margin_m])))
+        return np.asarray(corners.clip(*self._placement.region.reshape(2, 2)) / self._plot_m)
+
+    def at(self, moment: Moment, fade_m: tuple[float, float]) -> Block:
+        """The layer in a frame."""
+        place, color = moment.eye.position, self._section.color
+        own_plot, within = np.divmod(place[:2], self._plot_m)
+        spots = self._gpu.scratch_buffer(f"spots {self._index}", 8 * max(len(self._spots), 1))
+        if len(self._spots):
+            self._gpu.upload(spots, (self._spots - place[:2]).astype(np.float32))
+        return {
+            **self._constants,
+            "placement": self._placement.seen_from(place),
+            "own_plot": own_plot.astype(int),
+            "corner": -within,
+            "spots": spots,
+            "fade_m": fade_m,
+            "colors": [color.at(moment.time)] * 2 if color else self._colors,
+        }
+
+    @property
+    def _plot_m(self) -> float:
+        return self._spacing_m * math.sqrt(SITES_PER_PLOT)
+
+
+def _is_confined(section: Scatter) -> bool:
+    return any((section.region, section.mask, section.positions))
+
+
+def _within(section: Scatter, terrain: Terrain | None) -> Within:
+    wooded = terrain is not None and terrain.woodland > 0
+    if section.within == "woods" and not wooded:
+        raise InputError('scatter.within: "woods" needs a [terrain] whose woodland is above 0.')
+    in_woods = wooded and section.kind != "rock" and not _is_confined(section)
+    return section.within or ("woods" if in_woods else "anywhere")

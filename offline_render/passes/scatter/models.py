@@ -1,0 +1,147 @@
+"""The shapes that instances share, packed as shaders/scatter/model.glsl reads them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offline_render.gpu import Buffer, Gpu
+from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.scatter.broadleaf import grow_broadleaf
+from offline_render.passes.scatter.conifer import grow_conifer
+from offline_render.passes.scatter.crown_light import crown_light
+from offline_render.passes.scatter.parts import UP, Dice, Limbs, Tree, lengths
+from offline_render.passes.scatter.rock import carve_rock
+
+Species: TypeAlias = Literal["conifer", "broadleaf", "rock"]
+Words: TypeAlias = NDArray[np.uint32]
+
+VARIANTS: dict[Species, int] = {"conifer": 3, "broadleaf": 3, "rock": 12}
+
+_GROWERS: dict[Species, Callable[..., Tree]] = {
+    "conifer": grow_conifer,
+    "broadleaf": grow_broadleaf,
+}
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+_KITE_AREA = 0.5
+_SEEN_OF_LEAF, _SEEN_OF_SHOOT = 0.5, np.pi / 4  # the mean share of its area, from all sides
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One model. `facts` are the members of Model that follow its lists' places."""
+
+    facts: Words
+    limbs: Words
+    leaves: Words
+    rock_points: Words
+
+
+class Models:
+    """All variants of some species, on the device."""
+
+    def __init__(self, gpu: Gpu, species: tuple[Species, ...]) -> None:
+        shapes: list[Shape] = []
+        self.first: dict[Species, int] = {}
+        for each in species:
+            self.first[each] = len(shapes)
+            shapes += shapes_of(each)
+        lists = {name: [getattr(shape, name) for shape in shapes] for name in _LISTS}
+        counts = np.array([[len(rows) for rows in lists[name]] for name in _LISTS])
+        limbs, leaves, points = np.cumsum(counts, axis=1) - counts
+        places = [np.where(counts[2], points, leaves), counts[1], limbs, counts[0]]
+        models = np.column_stack([*places, [shape.facts for shape in shapes]]).astype(np.uint32)
+        self.block: Block = {
+            "models": _uploaded(gpu, [models]),
+            **{name: _uploaded(gpu, rows) for name, rows in lists.items()},
+        }
+
+
+_LISTS = ("limbs", "leaves", "rock_points")
+_NONE = np.zeros((0, 1), np.uint32)
+
+
+@cache
+def shapes_of(species: Species) -> list[Shape]:
+    """Trees come as those of the open, and then those of a closed wood."""
+    variants = range(VARIANTS[species])
+    if species == "rock":
+        return [_pack_rock(*carve_rock(variant)) for variant in variants]
+    grow = _GROWERS[species]
+    return [
+        _pack_tree(grow(each, crowded=crowded)) for crowded in (False, True) for each in variants
+    ]
+
+
+def _pack_rock(points: Vector, normals: Vector) -> Shape:
+    radius = lengths(points).max()
+    facts = np.concatenate([[0], _floats([radius, 1, 0, 0, 0, 0, 0, 0, 0])]).astype(np.uint32)
+    return Shape(facts, _NONE, _NONE, _floats(np.column_stack([normals, lengths(points)])))
+
+
+def _pack_tree(tree: Tree) -> Shape:
+    leaves, needled = tree.leaves, tree.heart_m is not None
+    count, height_m = len(leaves.centres), leaves.centres[:, 2].max()
+    leaf_m2 = (
+        _KITE_AREA * np.prod(tree.leaf_size_m) * (_SEEN_OF_SHOOT if needled else _SEEN_OF_LEAF)
+    )
+    limbs = _ordered_limbs(tree, height_m)
+    points = np.concatenate([leaves.centres, limbs.ends.mean(axis=1)])
+    light = crown_light(points, leaf_m2 * (np.arange(len(points)) < count))
+    light_words = _bytes(light[:, :3], light[:, 3])
+
+    sizes = Dice(count).between(0.25, 0.72, count)
+    leaf_columns = [
+        _floats(leaves.centres / height_m),
+        _bytes(leaves.axes, sizes),
+        _bytes(leaves.normals, leaves.hues),
+        _bytes(leaves.boughs, leaves.room_m / height_m),
+        *[light_words[:count]] * 2,
+    ]
+    # Neighbours get ranks that are far apart, so any share of them is spread evenly.
+    order = np.argsort(np.arange(count) * _GOLDEN_RATIO % 1)
+    ends = np.concatenate([limbs.ends, limbs.radii[..., None]], axis=2) / height_m
+    tangents = _bytes(limbs.tangents, 0 * limbs.radii)
+    limb_columns = [_floats(ends.reshape(-1, 8)), tangents, *[light_words[count:]] * 2]
+
+    spreads = lengths(leaves.centres[:, :2]) / height_m
+    size = np.array(tree.leaf_size_m) / height_m
+    numbers = [spreads.max(), height_m, count * leaf_m2 / height_m**2, *size]
+    facts = _floats([*numbers, np.quantile(spreads, 0.9), *tree.bark])
+    return Shape(
+        np.concatenate([[needled], facts]).astype(np.uint32),
+        np.column_stack(limb_columns),
+        np.column_stack(leaf_columns)[order],
+        _NONE,
+    )
+
+
+def _ordered_limbs(tree: Tree, height_m: float) -> Limbs:
+    """The two stand-ins of shaders/scatter/detail.glsl, and then the thickest first."""
+    trunk_radius_m, trunk_top_m = tree.trunk_m
+    heart_radius_m, heart_foot_m = tree.heart_m or (0, 0)
+    heights_m = np.array([[-1.5, trunk_top_m], [heart_foot_m, height_m]])
+    radii = np.array([[trunk_radius_m, 0.4 * trunk_radius_m], [heart_radius_m, 0]])
+    order = np.argsort(-tree.limbs.radii[:, 0], kind="stable")
+    real = Limbs(*(column[order] for column in vars(tree.limbs).values()))
+    return Limbs.joined(Limbs.along(heights_m[..., None] * UP, radii), real)
+
+
+def _floats(values: Any) -> Words:
+    return np.ascontiguousarray(values, np.float32).view(np.uint32)
+
+
+def _bytes(vectors: Vector, fourth: Vector) -> Words:
+    values = np.concatenate([vectors, fourth[..., None]], axis=-1).clip(-1, 1)
+    return np.ascontiguousarray(np.rint(127 * values), np.int8).view(np.uint32)[..., 0]
+
+
+def _uploaded(gpu: Gpu, lists: list[Words]) -> Buffer:
+    # Lavapipe reads the first item of a list even for threads that are not active.
+    words = np.concatenate([*(rows.ravel() for rows in lists), np.zeros(16, np.uint32)])
+    buffer = gpu.buffer(words.nbytes)
+    gpu.upload(buffer, words)
+    return buffer

@@ -1,0 +1,73 @@
+"""The shadow maps of solids: cascades from the sun that reach as far as any solid is drawn.
+
+See shaders/solids. Whatever can draw into a canvas can cast a shadow.
+"""
+
+from dataclasses import dataclass
+
+from offline_render.gpu import Gpu
+from offline_render.passes.blocks import Block
+from offline_render.passes.moment import Moment
+from offline_render.passes.queues import Queues
+from offline_render.passes.raster import Canvas
+from offline_render.passes.sun_maps import SunMap, fit_sun_map
+from offline_render.passes.terrain import Ground
+from offline_render.scene import Output, Quality
+
+_MOST_MAPS = 8  # see shaders/solids/maps.glsl
+_SOLE_SHARE = 0.7  # see shaders/solids/shadow.glsl
+_RATIO = 3
+_FIRST_TEXEL_M = 0.025  # the sun's width blurs a shadow by this much in three metres
+_TEXEL_PX: dict[Quality, float] = {"draft": 3.0, "standard": 1.6, "high": 1.2, "ultra": 0.9}
+_WIDEST_IMAGE_PX = 3840  # a larger one has no finer maps
+
+
+@dataclass(frozen=True)
+class SolidMap:
+    """A map for all that is seen within `range_m`."""
+
+    fitted: SunMap
+    range_m: float
+
+
+@dataclass(frozen=True)
+class ShadowCanvas:
+    """A map, ready to be drawn into."""
+
+    canvas: Canvas
+    texel_m: float
+    block: Block  # SolidMap in shaders/solids/maps.glsl
+
+
+def fit_solid_maps(
+    ground: Ground, moment: Moment, output: Output, tallest_m: float, range_m: float
+) -> list[SolidMap]:
+    """For solids up to `tallest_m` above the ground and `range_m` away. This may wait."""
+    focal_px = moment.eye.focal_px * min(_WIDEST_IMAGE_PX / max(output.size), 1)
+    range_per_texel = focal_px / _TEXEL_PX[output.quality]
+    texels_m = [_FIRST_TEXEL_M]
+    while texels_m[-1] * range_per_texel * _SOLE_SHARE < range_m:
+        texels_m.append(texels_m[-1] * _RATIO)
+    maps = []
+    for texel_m in texels_m[-_MOST_MAPS:]:
+        reach_m = min(texel_m * range_per_texel, range_m / _SOLE_SHARE)
+        if fitted := fit_sun_map(ground, moment, texel_m, reach_m, tallest_m):
+            maps.append(SolidMap(fitted, reach_m))
+    return maps
+
+
+def open_solid_maps(gpu: Gpu, queues: Queues, maps: list[SolidMap]) -> list[ShadowCanvas]:
+    """Clear a canvas for each."""
+    opened = []
+    for index, each in enumerate(maps):
+        view = each.fitted.view
+        canvas = Canvas(gpu, queues, view, f"solids {index}")
+        block = {
+            **vars(each.fitted),
+            "texel_from_world": view.clip_from_world[:3],
+            "keys": canvas.keys,
+            "size": view.tile_size,
+            "range_m": each.range_m,
+        }
+        opened.append(ShadowCanvas(canvas, each.fitted.texel_m, block))
+    return opened

@@ -1,0 +1,82 @@
+"""`[[scatter]]`."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from offline_render.scene.sections.placement import Placed, Slopes
+from offline_render.scene.values import WORLD_LIMIT_M, AnimatedColor, Number, key, listing
+
+MAX_SCATTER_LAYERS = 8
+MAX_POSITIONS = 4096
+MAX_CROWDING = 60  # density in 1/m² times the square of the height
+
+Kind: TypeAlias = Literal["trees", "conifer", "broadleaf", "rock"]
+Within: TypeAlias = Literal["woods", "open", "anywhere"]  # as in shaders/scatter/instance.glsl
+
+_TREE_DEFAULTS, _ROCK_DEFAULTS = (260.0, 20.0), (60.0, 0.7)  # density and height
+_M2_PER_HECTARE = 10_000
+_RULES = ("density", "within", "clumping", "region", "mask", "slope", "altitude")
+
+_Coordinate: TypeAlias = Annotated[Number, Field(ge=-WORLD_LIMIT_M, le=WORLD_LIMIT_M)]
+_Spot: TypeAlias = Annotated[tuple[_Coordinate, _Coordinate], listing("x", "y")]
+
+
+class Scatter(Placed):
+    """A layer of [trees or rocks](scatter.md). Write `[[scatter]]` for several."""
+
+    slope: Slopes = key([0, 50], "The slopes on which it stands.", "degrees")
+    kind: Kind = key("trees", "What is scattered. Trees are of both kinds, as the woods have them.")
+    within: Within | None = key(
+        None,
+        "Keeps to the terrain's woods, or out of them. Unset: woods, for trees with no `region` "
+        "or `mask` on a terrain that has any; otherwise anywhere.",
+    )
+    density: Number | None = key(
+        None, "Where they are thickest. Unset: 260 trees, or 60 rocks.", "1/ha", ge=0.01, le=1e5
+    )
+    positions: tuple[_Spot, ...] | None = key(
+        None,
+        "One stands at each [x, y], in place of any rules.",
+        "m",
+        min_length=1,
+        max_length=MAX_POSITIONS,
+    )
+    height: Number | None = key(
+        None, "Of a typical one. Unset: 20 for trees, 0.7 for rocks.", "m", ge=0.05, le=100
+    )
+    variation: Number = key(0.5, "How much size and colour differ.", ge=0, le=1)
+    clumping: Number = key(0.15, "How much they gather, leaving glades.", ge=0, le=1)
+    color: AnimatedColor | None = key(None, "Albedo of foliage or stone. Unset: by `kind`.")
+    stiffness: Number = key(1, "A tree's resistance to the wind.", ge=0.1, le=100)
+    range: Number | None = key(
+        None, "None is drawn further away. Unset: where they are a few pixels tall.", "m", ge=10
+    )
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.kind == "rock":
+            self.refuse_changes(["stiffness"], "is of no use to rocks")
+        if self.positions:
+            self.refuse_changes(_RULES, "is of no use with positions")
+        elif (crowding := self.per_m2 * self.height_m**2) > MAX_CROWDING:
+            most = MAX_CROWDING * self.per_m2 / crowding * _M2_PER_HECTARE
+            raise ValueError(
+                f"things {self.height_m:g} m tall have room for a density of {most:.4g} to the "
+                "hectare. Lower density or height"
+            )
+        return self
+
+    @property
+    def per_m2(self) -> float:
+        """The density, set or not."""
+        return (self.density or self._defaults[0]) / _M2_PER_HECTARE
+
+    @property
+    def height_m(self) -> float:
+        """The height, set or not."""
+        return self.height or self._defaults[1]
+
+    @property
+    def _defaults(self) -> tuple[float, float]:
+        return _ROCK_DEFAULTS if self.kind == "rock" else _TREE_DEFAULTS
