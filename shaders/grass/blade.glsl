@@ -67,12 +67,14 @@ const uvec4 LOOK_BITS = uvec4(7, 6, 6, 7);  // and the top six for the open sky
 PackedBlade pack_blade(Blade blade, float reach_m) {
     mat3x2 legs = transpose(mat2x3(blade.curve.control, blade.curve.tip)) / reach_m;
     uvec3 curve = uvec3(packSnorm2x16(legs[0]), packSnorm2x16(legs[1]), packSnorm2x16(legs[2]));
-    vec4 form = vec4(sqrt(sqrt(blade.widening / WIDEST)), floor(blade.buried * BURIED_STEPS) / BURIED_STEPS,
+    vec4 form = vec4(sqrt(sqrt(blade.widening / WIDEST)),
+                     floor(blade.buried * BURIED_STEPS) / BURIED_STEPS,
                      fract(blade.facing), 0.5 + 0.5 * blade.twist);
     vec4 look = vec4(0.5 + 0.5 * blade.hue, blade.brightness - 0.5, blade.dryness,
                      sqrt(saturate(blade.sun_height)));
     return PackedBlade(blade.curve.root, pack_fields(form, FORM_BITS), curve,
-                       pack_fields(look, LOOK_BITS) | uint(63.0 * saturate(blade.open_sky) + 0.5) << 26);
+                       pack_fields(look, LOOK_BITS)
+                       | uint(63.0 * saturate(blade.open_sky) + 0.5) << 26);
 }
 
 Blade unpack_blade(PackedBlade stored, float reach_m) {

@@ -33,12 +33,14 @@ float buried_share(Curve curve, Site site, Canopy canopy, vec2 slope, float clea
     }
     vec2 nearer = site.offset * (1.0 - path_m / distance);
     Canopy screen = canopy_at(site_at(nearer, site.altitude, slope, 0.5 * path_m));
-    screen = Canopy(min(screen.area, 1.2 * canopy.area), min(screen.height_m, 1.2 * canopy.height_m));
+    screen = Canopy(min(screen.area, 1.2 * canopy.area),
+                    min(screen.height_m, 1.2 * canopy.height_m));
     float height = buried_height(screen, extinction, optical_depth);
 
     // The first root of 2 c t + (p - 2 c) t^2 = height.
     float discriminant = square(curve.control.z) + (curve.tip.z - 2.0 * curve.control.z) * height;
-    return discriminant < 0.0 ? 1.0 : saturate(height / max(curve.control.z + sqrt(discriminant), 1e-6));
+    return discriminant < 0.0 ? 1.0
+         : saturate(height / max(curve.control.z + sqrt(discriminant), 1e-6));
 }
 
 #endif

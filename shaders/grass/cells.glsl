@@ -52,7 +52,8 @@ CellBox around_blades(CellBox box) {
 }
 
 uint blades_drawn_in(Cell cell, CellBox box) {
-    return blades_drawn(grass.stands[plot.stand_index].thinning, cell.level, distance_to_box(box.centre, box.half_size));
+    return blades_drawn(grass.stands[plot.stand_index].thinning, cell.level,
+                        distance_to_box(box.centre, box.half_size));
 }
 
 #endif

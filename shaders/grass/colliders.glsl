@@ -56,12 +56,13 @@ vec2 push_at(vec2 offset, float length_m, out float clearance_m) {
             TrailPoint from = trail_point(i, k);
             TrailPoint to = trail_point(i, k + 1);
             vec2 stride = to.joined * (to.centre.xy - from.centre.xy);
-            float back = saturate(dot(to.centre.xy - offset, stride) / (dot(stride, stride) + 1e-9));
+            float back = saturate(dot(to.centre.xy - offset, stride)
+                                  / (dot(stride, stride) + 1e-9));
             vec2 away = offset - (to.centre.xy - back * stride);
             float radius = mix(to.radius, from.radius, back);
+            float height = mix(to.centre.z, from.centre.z, back);
             float angle = mix(to.pressure, from.pressure, back)
-                        * clearing_angle(length(away), mix(to.centre.z, from.centre.z, back), radius,
-                                         length_m);
+                        * clearing_angle(length(away), height, radius, length_m);
             // Grass right under the path is combed along it.
             vec2 comb = 0.35 * radius * stride / (length(stride) + 1e-6);
             heading += square(square(angle)) * normalize(away + comb + 1e-9);

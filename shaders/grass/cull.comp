@@ -86,7 +86,7 @@ void main() {
         return;
     }
 
-    uint pieces = piece_count(stand, px_per_m);
+    uint pieces = piece_count(stand, blade, px_per_m);
     float shown_px_per_m = min(px_per_m, sight.finest_px_per_m);
     uint coarse = min(pieces, first_fine_piece(HEAD));
     Cut fine = cut_of(stand, blade, first_fine_piece(HEAD), shown_px_per_m);

@@ -13,9 +13,11 @@ UNIFORMS(Parameters) {
 };
 
 void draw_segment(Segment segment) {
-    BladePiece piece = numbered_piece(harvested_stand(), harvest.crop, segment.number, eye.focal_px);
+    BladePiece piece = numbered_piece(harvested_stand(), harvest.crop, segment.number,
+                                      eye.focal_px);
     vec3 to_viewer = viewer.xyz - viewer.w * point_along(piece.blade.curve, 1.0);
-    mat4x3 quad = segment_corners(piece.ribbon, segment.cut, segment.index, piece.px_per_m, to_viewer);
+    mat4x3 quad = segment_corners(piece.ribbon, segment.cut, segment.index, piece.px_per_m,
+                                  to_viewer);
     draw_quad(make_corner(project(quad[0])), make_corner(project(quad[1])),
               make_corner(project(quad[2])), make_corner(project(quad[3])),
               primitive_number(KIND_BLADE, harvest.crop.first_number + segment.number));

@@ -136,9 +136,11 @@ vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, 
     if (leaves.undrawn > 0.0) {
         Lighting light = mean_lighting(sight, mean, STEM_SHADE * emerging, area - emerging, area);
         light.glow += lamplight;
-        Leaf leaf = mix_leaves(leaves.leaf, stems.leaf, (stems.area - emerging) / (area - emerging));
+        Leaf leaf = mix_leaves(leaves.leaf, stems.leaf,
+                               (stems.area - emerging) / (area - emerging));
         radiance = mix(leaf_radiance(leaf, mean_response_at(position), light), radiance,
-                       exp(-(leaves.undrawn + (1.0 - EMERGING) * stems.undrawn) * sight.extinction));
+                       exp(-(leaves.undrawn + (1.0 - EMERGING) * stems.undrawn)
+                           * sight.extinction));
     }
     if (stems.undrawn > 0.0) {
         Lighting light = mean_lighting(sight, mean, 0.0, emerging, area);

@@ -24,7 +24,8 @@ Curve straight(vec3 root, vec3 span) {
 Curve head_axis(Stand stand, Blade blade) {
     vec3 start = normalize(velocity_along(blade.curve, 1.0));
     float heavy = stand.head == REED ? 1.0 : stand.head == WHEAT ? 0.9 : 0.4;
-    vec2 sag = start.xy + 0.4 * heavy * square(fract(17.0 * blade.facing)) * unit_vector(TAU * blade.facing);
+    vec2 sag = start.xy
+             + 0.4 * heavy * square(fract(17.0 * blade.facing)) * unit_vector(TAU * blade.facing);
     vec3 end = normalize(start + (1.0 + heavy) * vec3(sag, -1.2 * length(sag)) * length(sag));
     float half_m = 0.5 * stand.head_length_m * (1.0 + 0.22 * blade.twist);
     return Curve(point_along(blade.curve, 1.0), half_m * start, half_m * (start + end));
@@ -45,7 +46,8 @@ Ribbon spikelet(Curve axis, Blade blade, uint index, vec3 random, float size_m) 
     float openness = mix(0.05, 0.24, fract(31.0 * blade.facing));
     float branch_m = size_m * openness * (1.05 - along) * random.y;
     vec3 root = point_along(axis, 0.9 * along) + branch_m * (frame[1] + 0.6 * frame[0]);
-    vec3 span = size_m * mix(0.08, 0.13, random.z) * normalize(frame[0] + 3.0 * openness * frame[1]);
+    vec3 span = size_m * mix(0.08, 0.13, random.z)
+              * normalize(frame[0] + 3.0 * openness * frame[1]);
     return Ribbon(straight(root, span), 0.0095 * size_m * 1.9, SPINDLE, CHAFF, vec3(0.0), 0.0);
 }
 
@@ -62,8 +64,10 @@ Ribbon wheat_piece(Curve axis, Blade blade, uint index, vec3 random, float size_
         return Ribbon(curve, 0.075 * size_m * plump, SPINDLE, GRAIN, vec3(0.0), 0.0);
     }
     vec3 awn = size_m * mix(0.45, 0.85, random.x)
-             * normalize(frame[0] + mix(0.12, 0.42, random.y) * frame[1] + 0.16 * (random.zxy - 0.5));
-    return Ribbon(straight(root + 0.9 * span, awn), 0.008 * size_m, TRIANGLE, CHAFF, vec3(0.0), 0.0);
+             * normalize(frame[0] + mix(0.12, 0.42, random.y) * frame[1]
+                         + 0.16 * (random.zxy - 0.5));
+    return Ribbon(straight(root + 0.9 * span, awn), 0.008 * size_m, TRIANGLE, CHAFF, vec3(0.0),
+                  0.0);
 }
 
 // Soft strands that all hang the way the stalk leans.
@@ -90,7 +94,8 @@ Ribbon core(Stand stand, Blade blade, Curve axis, float detail) {
     if (stand.head == FLOWER) {
         float size_m = stand.head_length_m * sqrt(blade.widening) * mix(0.5, 0.34, detail);
         vec3 span = normalize(axis.control) * size_m * 0.8;
-        return Ribbon(straight(axis.root - mix(0.35, 0.05, detail) * span, span), size_m, SPINDLE, DISC, vec3(0.0), 0.0);
+        return Ribbon(straight(axis.root - mix(0.35, 0.05, detail) * span, span), size_m, SPINDLE,
+                      DISC, vec3(0.0), 0.0);
     }
     float slim = stand.head == WHEAT ? 0.55 : 0.13;
     return Ribbon(axis, stand.head_width_m * blade.widening * mix(1.0, slim, detail), SPINDLE,

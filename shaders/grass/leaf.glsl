@@ -112,7 +112,8 @@ Response mean_response(vec3 to_eye, vec2 bow) {
         vec3 normal = normalize(vec3(level, tilt - dot(level, bow)));
         float facing = dot(normal, to_eye);
         shown += abs(facing);
-        Response one = response_of(facing < 0.0 ? -normal : normal, to_eye, leaf_roughness(0.0), 0.0);
+        Response one = response_of(facing < 0.0 ? -normal : normal, to_eye, leaf_roughness(0.0),
+                                   0.0);
         mean = mix_responses(mean, one, abs(facing) / shown);
     }
     return mean;

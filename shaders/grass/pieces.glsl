@@ -8,8 +8,10 @@
 const uint STALK_PIECE = 0;
 const uint CORE_PIECE = 1;
 
-float head_detail(Stand stand, float px_per_m) {
+// Each head gains its detail at a distance of its own, so that no band lies across a field.
+float head_detail(Stand stand, Blade blade, float px_per_m) {
     float size_px = stand.head_length_m * px_per_m * inversesqrt(2.0 * grass.tolerance_px);
+    size_px *= exp2(mix(-0.7, 0.9, fract(53.0 * blade.facing)));
     return stand.head == FLOWER ? ramp(4.0, 8.0, size_px) : ramp(11.0, 22.0, size_px);
 }
 
@@ -17,12 +19,12 @@ uint first_fine_piece(uint head) {
     return CORE_PIECE + 1u + (head == WHEAT || head == REED ? FLAG_LEAVES : 0u);
 }
 
-uint piece_count(Stand stand, float px_per_m) {
+uint piece_count(Stand stand, Blade blade, float px_per_m) {
     uint head = stand.head;
     uint fine = head == PANICLE ? SPIKELETS : head == WHEAT ? 2u * GRAINS
               : head == REED ? PLUMES : PETALS;
-    return head == NO_HEAD ? 1u
-                           : first_fine_piece(head) + (head_detail(stand, px_per_m) > 0.0 ? fine : 0u);
+    bool detailed = head_detail(stand, blade, px_per_m) > 0.0;
+    return head == NO_HEAD ? 1u : first_fine_piece(head) + (detailed ? fine : 0u);
 }
 
 // Without building the piece, since a stem has dozens.
@@ -36,7 +38,8 @@ Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
         return Cut(blade.buried, blade.buried < 0.99 ? segments : 0u, folded ? 2u : 1u);
     }
     if (piece == CORE_PIECE) {
-        return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m, 2u), 1u);
+        return Cut(0.0, segments_for(0.1 * stand.head_length_m + 2.0 * stand.head_width_m, px_per_m,
+                                     2u), 1u);
     }
     if (piece < first_fine_piece(stand.head)) {
         uint segments = segments_for(0.15 * stand.length_m, px_per_m, 1u);
@@ -57,11 +60,12 @@ Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
         return Ribbon(blade.curve, width_m, QUAD, STALK, vec3(0.0), 0.0);
     }
     Curve axis = head_axis(stand, blade);
-    float detail = head_detail(stand, px_per_m);
+    float detail = head_detail(stand, blade, px_per_m);
     if (piece == CORE_PIECE) {
         return core(stand, blade, axis, detail);
     }
-    vec3 random = unit_floats(hash3(uvec3(piece, 1023.0 * blade.facing + 0.5, 31.5 * blade.twist + 32.0)));
+    vec3 random = unit_floats(hash3(uvec3(piece, 1023.0 * blade.facing + 0.5,
+                                          31.5 * blade.twist + 32.0)));
     if (piece < first_fine_piece(stand.head)) {
         return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, random);
     }

@@ -77,7 +77,8 @@ bool plant(Cell cell, CellBox box, uint index, vec3 sun, out Blade blade, out Ca
 
     float altitude = ground_height(offset);
     vec3 root = position_at(offset, altitude);
-    float widening = thinned_width_scale(stand.thinning, blade_rank(cell.level, index), length(root));
+    float widening = thinned_width_scale(stand.thinning, blade_rank(cell.level, index),
+                                         length(root));
     vec2 slope = ground_slope(offset, 0.0);
     Site site = site_at(offset, altitude, slope, 0.0);
     Sward sward = sward_of(stand, site);

@@ -68,7 +68,8 @@ float keel_depth(float width_m, float px_per_m) {
 // Enough segments that a ribbon strays from its curve and outline by no more than the tolerance.
 // `bend_m` is the length of the curve's second difference.
 uint segments_for(float bend_m, float px_per_m, uint fewest) {
-    return clamp(uint(ceil(sqrt(bend_m * px_per_m / (4.0 * grass.tolerance_px)))), fewest, MAX_SEGMENTS);
+    return clamp(uint(ceil(sqrt(bend_m * px_per_m / (4.0 * grass.tolerance_px)))), fewest,
+                 MAX_SEGMENTS);
 }
 
 // Few segments cut the outline's corners. This widening restores its area: Simpson's rule is
@@ -83,7 +84,8 @@ float outline_compensation(uint shape, Cut cut) {
 mat4x3 segment_corners(Ribbon ribbon, Cut cut, uint index, float px_per_m, vec3 to_viewer) {
     bool second = index >= cut.segments;
     float half_width_m = 0.5 * ribbon.width_m * outline_compensation(ribbon.shape, cut);
-    vec2 inner = cut.strips == 1u ? vec2(1.0, 0.0) : vec2(0.0, -keel_depth(ribbon.width_m, px_per_m));
+    vec2 inner = cut.strips == 1u ? vec2(1.0, 0.0)
+               : vec2(0.0, -keel_depth(ribbon.width_m, px_per_m));
     mat4x3 corners;
     [[unroll]] for (uint end = 0u; end < 2u; end++) {
         uint joint = index - (second ? cut.segments : 0u) + end;

@@ -5,7 +5,7 @@
 #include "grass/pieces.glsl"
 #include "lists/queue.glsl"
 
-layout(constant_id = 1) const uint HEAD = NO_HEAD;  // the stand's, so leaves carry no code for heads
+layout(constant_id = 1) const uint HEAD = NO_HEAD;  // the stand's: leaves need no code for heads
 
 BUFFER_ALIGNED(PackedSegments, uvec2, 8);
 
@@ -32,11 +32,13 @@ struct Segment {
 uvec2 pack_segment(Segment segment) {
     Cut cut = segment.cut;
     uint start = uint(cut.start * BURIED_STEPS + 0.5);
-    return uvec2(segment.number, segment.index | cut.segments << 8 | cut.strips << 16 | start << 24);
+    return uvec2(segment.number,
+                 segment.index | cut.segments << 8 | cut.strips << 16 | start << 24);
 }
 
 Segment unpack_segment(uvec2 stored) {
-    Cut cut = Cut(float(stored.y >> 24) / BURIED_STEPS, stored.y >> 8 & 255u, stored.y >> 16 & 255u);
+    Cut cut = Cut(float(stored.y >> 24) / BURIED_STEPS, stored.y >> 8 & 255u,
+                  stored.y >> 16 & 255u);
     return Segment(stored.x, cut, stored.y & 255u);
 }
 

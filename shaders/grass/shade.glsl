@@ -4,7 +4,6 @@
 
 #include "grass/ground.glsl"
 #include "grass/pieces.glsl"
-#include "solids/shadow.glsl"
 
 const vec3 POLLEN_ALBEDO = vec3(0.55, 0.33, 0.02);
 
@@ -22,10 +21,11 @@ float parameter_at(Curve curve, vec3 position) {
 Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
     Blade blade = piece.blade;
     uint part = piece.ribbon.part;
-    float detail = head_detail(stand, piece.px_per_m);
+    float detail = head_detail(stand, blade, piece.px_per_m);
     // Leaves wither from the tip.
     float withered = part == LEAF ? 0.7 * smooth_ramp(0.88 - 0.15 * blade.hue, 1.08, t) : 0.0;
-    Leaf leaf = mix_leaves(green_leaf(stand, blade.hue + 0.5 * (t - 0.4)), dry_leaf(stand, blade.hue),
+    Leaf leaf = mix_leaves(green_leaf(stand, blade.hue + 0.5 * (t - 0.4)),
+                           dry_leaf(stand, blade.hue),
                            mix(blade.dryness, 1.0, withered));
     float shade = blade.brightness;
     if (part > STALK) {
@@ -37,10 +37,12 @@ Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
     }
     if (part == GRAIN) {
         // A grain is dark where the next one overlaps it, and lets light through only at its rim.
-        shade *= mix(1.0, mix(0.55, 1.15, smooth_ramp(0.0, 0.6, t)), detail);
+        // An ear that is drawn as one piece has the mean of that, and of its grains' shadows.
+        shade *= mix(0.84, mix(0.62, 1.15, smooth_ramp(0.0, 0.6, t)), detail);
         leaf.gloss = 0.6;
     }
-    float thinness = part == STALK || part == GRAIN ? 0.55 + square(across) : 1.0 + 0.25 * square(across);
+    float thinness = part == STALK || part == GRAIN ? 0.55 + square(across)
+                   : 1.0 + 0.25 * square(across);
     return Leaf(leaf.reflectance * shade, leaf.transmittance * shade * thinness, leaf.gloss);
 }
 
@@ -84,7 +86,8 @@ Leaf leaf_on(Stand stand, BladePiece piece, vec3 position, out vec3 normal) {
 float shading_area(Stand stand, Canopy canopy, vec3 position, float height_m) {
     // Where blades fade into the ground's material their feet show, and must not darken it.
     float hiding = (canopy.area.x + canopy.area.y) * canopy_extinction(-normalize(position).z);
-    float kept = mix(1.0 / (1.0 + 0.15 * hiding), 1.0, blade_presence(stand.thinning, length(position)));
+    float kept = mix(1.0 / (1.0 + 0.15 * hiding), 1.0,
+                     blade_presence(stand.thinning, length(position)));
     canopy.area.y *= STEM_SHADE;
     return kept * area_above(canopy, height_m);
 }
@@ -116,10 +119,10 @@ vec3 shade_blade(uint index, vec3 position, vec3 sunlight) {
     if (shared_out > 0.0 && ribbon.part == LEAF) {
         response = mix_responses(response, mean_response_at(position), shared_out);
     }
-    float open_sky = blade.open_sky * sky_past_trees(position.xy);
-    Lighting light = Lighting(sunlight * visible, open_sky * sky_transmittance_to_leaf(above),
+    Lighting light = Lighting(sunlight * visible, blade.open_sky * sky_transmittance_to_leaf(above),
                               canopy_glow(mean_leaf(stand, 0.0, stand.dryness), above,
-                                          canopy.area.x + canopy.area.y, sunlight, blade.sun_height));
+                                          canopy.area.x + canopy.area.y, sunlight,
+                                          blade.sun_height));
     // Lamps cast no shadows, so they reach as deep into the canopy as the sky does.
     vec3 lamplight = leaf.reflectance * lamp_irradiance(position, normal)
                    + leaf.transmittance * lamp_irradiance(position, -normal);

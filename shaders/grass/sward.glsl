@@ -16,7 +16,8 @@ const float TALLEST_SWARD = 1.5;
 
 Sward sward_of(Stand stand, Site site) {
     vec4 mixed = stand.variation * (0.9 * site.tufts + 1.1 * site.patches + 1.1 * site.fields);
-    float vigour = stand.variation * (0.36 * site.tufts.x + 0.26 * site.patches.x + 0.12 * site.fields.x);
+    float vigour = stand.variation
+                 * (0.36 * site.tufts.x + 0.26 * site.patches.x + 0.12 * site.fields.x);
     float dry = stand.dryness * exp(0.6 * mixed.y - 0.2 * mixed.x - 0.6 * square(stand.variation));
     float cover = placement_cover(stand.placement, site);
     if (stand.head != NO_HEAD) {

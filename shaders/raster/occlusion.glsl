@@ -36,8 +36,10 @@ bool box_is_hidden(Floats occluders, vec3 centre, vec3 half_size) {
     vec2 reach = 1.0 + vec2(dot(abs(rows[0].xyz - pixel.x * rows[3].xyz), half_size),
                             dot(abs(rows[1].xyz - pixel.y * rows[3].xyz), half_size)) / nearest_w;
     vec2 last_square = vec2(occluder_grid() - 1);
-    ivec2 first = ivec2(clamp((pixel - reach - view.tile_origin) / OCCLUDER_PX, vec2(0.0), last_square));
-    ivec2 last = ivec2(clamp((pixel + reach - view.tile_origin) / OCCLUDER_PX, vec2(0.0), last_square));
+    ivec2 first = ivec2(clamp((pixel - reach - view.tile_origin) / OCCLUDER_PX, vec2(0.0),
+                              last_square));
+    ivec2 last = ivec2(clamp((pixel + reach - view.tile_origin) / OCCLUDER_PX, vec2(0.0),
+                             last_square));
     bool hidden = (last.x - first.x + 1) * (last.y - first.y + 1) <= MOST_OCCLUDERS_TESTED;
     for (int y = first.y; y <= last.y && hidden; y++) {
         for (int x = first.x; x <= last.x && hidden; x++) {

@@ -81,7 +81,8 @@ void fill_span(int row, vec2 span, DepthPlane plane, uint primitive) {
     uint slot = first_key_of(ivec2(column, uint(row) / SAMPLES)) + index;
     for (; column < end; column += 1.0, slot += SAMPLES) {
         precise float depth = fma(column + shift, plane.gradient.x, at_origin);
-        atomicMax(view.keys.at[slot], make_key(clamp(depth, plane.range.x, plane.range.y), primitive));
+        atomicMax(view.keys.at[slot],
+                  make_key(clamp(depth, plane.range.x, plane.range.y), primitive));
     }
 }
 

@@ -22,8 +22,8 @@ const uint CENTRE_SAMPLE = SAMPLES / 2u;
 vec2 sample_offset(uint index) {
     const uint LATTICE_STEP = 3u;
     const uint ROTATED_GRID = 0x0213u;  // four make no good lattice; a digit is a row's column
-    uint column = SAMPLES == 4u ? ROTATED_GRID >> 4u * index & 3u
-                                : (CENTRE_SAMPLE + (index - CENTRE_SAMPLE) * LATTICE_STEP) % SAMPLES;
+    uint on_lattice = (CENTRE_SAMPLE + (index - CENTRE_SAMPLE) * LATTICE_STEP) % SAMPLES;
+    uint column = SAMPLES == 4u ? ROTATED_GRID >> 4u * index & 3u : on_lattice;
     return 0.5 + (vec2(column, index) - float(CENTRE_SAMPLE)) / float(SAMPLES);
 }
 

@@ -14,6 +14,13 @@ UNIFORMS(Parameters) {
     float range_m;  // beyond it there may be woods
 };
 
+// Crumbs of soil, and pale chaff between them. Its mean is 1.
+vec3 mottling(vec2 offset, float footprint_m) {
+    vec4 crumbs = noise_at(eye.anchor, offset, 1u, footprint_m)
+                + 0.6 * skewed_noise_at(eye.anchor, offset, 3u, footprint_m);
+    return max(1.0 + crumbs.x * vec3(0.42, 0.38, 0.3) + crumbs.y * vec3(0.1, 0.05, 0.0), 0.15);
+}
+
 // False unless the ground there is all litter, under blades that are all drawn.
 bool shade_litter(vec3 position, out vec3 radiance) {
     float distance = length(position);
@@ -31,10 +38,9 @@ bool shade_litter(vec3 position, out vec3 radiance) {
     float clearance_m;
     float cover = square(cover_left(push_at(position.xy, length_m, clearance_m)));
     vec3 normal = slope_normal(lie.slope);
-    float open_sky = lie.traits.w * sky_past_trees(position.xy);
-    Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), open_sky);
+    Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), lie.traits.w);
     radiance = irradiance_under_blades(position, normal, sight, all.leaf, cover * all.area)
-             * litter_albedo(all.leaf) / PI;
+             * litter_albedo(all.leaf) * mottling(position.xy, site.footprint_m) / PI;
     return true;
 }
 
