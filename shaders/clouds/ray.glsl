@@ -10,6 +10,7 @@ const float HIDDEN = 0.5;  // the transmittance behind which steps double
 const float GRAZING_STEPS = 0.45;
 const float MOST_STEPS_BACK = 16.0;
 const float LONGEST_PARCEL_STEPS = 40.0;  // for one that would hide the whole pixel
+const float WIDEST_GAP_STEPS = 2.0;  // a parcel that spans more would be lit in the air between
 
 struct CloudRay {
     vec3 direction;
@@ -103,7 +104,7 @@ bool find_piece(inout CloudRay ray) {
     return ray.piece_depth > 0.0;
 }
 
-// A parcel ends when it is full or has grown too long. Its opacity is 0 after the last.
+// A parcel ends when it is full, too long, or at a gap. Its opacity is 0 after the last.
 Parcel next_parcel(inout CloudRay ray) {
     Parcel parcel = Parcel(0.0, vec3(FAR_AWAY, 0.0, 0.0));
     float share = sampling.parcel_opacity * (1.0 - sampling.opaque);
@@ -123,8 +124,11 @@ Parcel next_parcel(inout CloudRay ray) {
         ray.piece.x = end;
         ray.piece_depth -= taken;
         // Cloud too faint to see is not worth a parcel of its own.
-        limit = parcel.opacity < 0.3 * sampling.opaque ? FAR_AWAY
-              : parcel.place.z / parcel.opacity + LONGEST_PARCEL_STEPS * share * step_length_m(end);
+        if (parcel.opacity > 0.5 * sampling.opaque) {
+            float step_m = step_length_m(end);
+            limit = min(parcel.place.z / parcel.opacity + LONGEST_PARCEL_STEPS * share * step_m,
+                        end + WIDEST_GAP_STEPS * step_m);
+        }
     }
     parcel.place.z /= max(parcel.opacity, 1e-20);
     return parcel;
