@@ -145,7 +145,8 @@ class World:
             if self._shown:
                 continue
             with gpu.timed("clouds"):
-                seen = {**surfaces, "cloud_images": self.clouds.march(canvas, media)}
+                light = {**media, "land_shadow": shadows["land_shadow"]}
+                seen = {**surfaces, "cloud_images": self.clouds.march(canvas, light)}
             with gpu.timed("shading"):
                 shade(gpu, canvas, seen, picture, views)
             if blur:

@@ -183,3 +183,18 @@ def test_every_height_and_sun_gives_finite_light(open_renderer):
         for frame in renderer.frames(range(1, 9), ["linear"]):
             assert np.isfinite(frame.linear).all()
             assert frame.linear.min() >= 0
+
+
+def test_a_mountain_shades_the_cloud_behind_it(linear, tmp_path):
+    x = np.linspace(-8, 8, 65)
+    np.tile(np.float32(3000 * np.exp(-(((x - 3) / 0.8) ** 2))), (65, 1)).tofile(tmp_path / "a.r32")
+    terrain = {"heightmap": str(tmp_path / "a.r32"), "size": [16_000, 16_000], "woodland": 0}
+    deck = {"kind": "stratus", "coverage": 1, "base": 200, "thickness": 400}
+    camera = from_height(1000, (0, 1, 0), 30)
+    shaded, lit = (
+        linear(
+            scene_of(deck, camera, (16, 16), terrain=terrain, sun={"elevation": 25, "azimuth": a})
+        )
+        for a in (90, 0)
+    )
+    assert shaded.mean() < 0.5 * lit.mean()

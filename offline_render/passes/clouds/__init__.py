@@ -65,7 +65,7 @@ class Clouds:
         sampling = self._sampling.at_focal_length(media["eye"]["focal_px"])
         image = CloudImage(self._gpu, canvas, sampling, self._noises.blue)
         for layer, own in media["clouds"]["drawn"]:
-            arguments = {"land_shadow": None, **media, **own}
+            arguments = {**media, **own}
             arguments["PEAKS"] = self._highest_land > layer.base
             if "SHEET" in arguments:
                 image.add_surface("clouds/sheet", arguments)
