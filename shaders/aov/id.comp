@@ -7,6 +7,8 @@
 const uint CLASS_SKY = 0;
 const uint CLASS_TERRAIN = 1;
 const uint CLASS_GRASS = 2;
+const uint CLASS_TREE = 3;
+const uint CLASS_ROCK = 4;
 
 const float HUE_STEP = 0.27;  // in turns: no two of the first eleven classes look alike
 const float FIRST_HUE = 0.08;
@@ -15,6 +17,7 @@ vec3 aov_of(Hit hit) {
     switch (hit.kind) {
     case KIND_TERRAIN: return vec3(CLASS_TERRAIN);
     case KIND_BLADE: return vec3(CLASS_GRASS);
+    case KIND_SCATTER: return vec3(form_of(hit.index) == ROCK ? CLASS_ROCK : CLASS_TREE);
     default: return vec3(CLASS_SKY);
     }
 }

@@ -33,7 +33,7 @@ Material terrain_material(uint number, vec3 position) {
     float soil;
     Coat coat = ground_coat(place, soil);
     vec3 albedo = mix(coat.albedo, albedo_with_grass(place, coat.albedo), soil);
-    float wooded = wooded_share(place, soil);
+    float wooded = wooded_share(place, soil, land_shadow.solids.handover_m);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);
         vec4 met = meet_crowns(wood, place);
@@ -54,8 +54,20 @@ Material blade_material(uint number, vec3 position) {
     return Material(leaf.reflectance, normalize(normal));
 }
 
+Material scatter_material(uint index, vec3 position) {
+    uint element;
+    uint instance = numbered_instance(index, element);
+    if (form_of(index) == ROCK) {
+        Coat coat = boulder_coat(scatter.instances.at[instance], position);
+        return Material(coat.albedo, coat.normal);
+    }
+    TreeSurface surface = tree_surface(tree_of(instance, scatter.sways), element, position);
+    return Material(surface.leaf.reflectance, surface.normal);
+}
+
 Material material_of(Hit hit) {
     switch (hit.kind) {
+    case KIND_SCATTER: return scatter_material(hit.index, hit.position);
     case KIND_TERRAIN: return terrain_material(hit.index, hit.position);
     case KIND_BLADE: return blade_material(hit.index, hit.position);
     default: return Material(vec3(0.0), vec3(0.0));

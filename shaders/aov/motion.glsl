@@ -9,6 +9,7 @@ UNIFORMS(Later) {
     mat3 present_pixel_from_ray;  // without the view's own shift
     vec3 camera;                  // from where it is now
     Crop crops[MAX_STANDS];       // the same blades, from the present camera
+    Sways sways;                  // of the same trees
 } later;
 
 vec3 blade_travel_m(uint number, vec3 position) {
@@ -20,8 +21,15 @@ vec3 blade_travel_m(uint number, vec3 position) {
     return point_along(after, t) - point_along(before, t);
 }
 
+vec3 scatter_travel_m(uint index) {
+    uint element;
+    uint instance = numbered_instance(index, element);
+    return form_of(index) == TREE ? tree_travel_m(instance, element, later.sways) : vec3(0.0);
+}
+
 vec3 travel_m(Hit hit) {
     switch (hit.kind) {
+    case KIND_SCATTER: return scatter_travel_m(hit.index);
     case KIND_BLADE: return blade_travel_m(hit.index, hit.position);
     default: return vec3(0.0);
     }

@@ -70,11 +70,30 @@ vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
     return coat.albedo * irradiance / PI;
 }
 
+// Scattered trees hide the sky, and where they are thick their litter hides the turf. Beyond the
+// plan of their shelter, the share of the woods that they stand for takes its place.
+void shelter_under_trees(float woodland, float soil, inout Place place, inout Coat coat) {
+    const vec3 FOREST_FLOOR = vec3(0.075, 0.055, 0.032);
+    if (land_shadow.solids.shelter.present == 0u) {
+        return;
+    }
+    float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
+                    * (1.0 - shelter_plan_share(place.position.xy));
+    float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
+    float littered = soil * smooth_ramp(0.62, 0.3, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
+    vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
+    coat.albedo = mix(coat.albedo, litter, 0.85 * littered);
+    place.open_sky *= open;
+    coat.openness *= sqrt(open);
+}
+
 vec3 shade_land(Place place, vec3 sunlight, float contact) {
     sunlight *= contact;
     float soil;
     Coat coat = ground_coat(place, soil);
-    float wooded = wooded_share(place, soil);
+    float woodland = woodland_share(place, soil);
+    float wooded = woodland * woods_presence(place.position, land_shadow.solids.handover_m);
+    shelter_under_trees(woodland - wooded, soil, place, coat);
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);

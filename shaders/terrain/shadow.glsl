@@ -5,6 +5,7 @@
 #define TERRAIN_SHADOW
 
 #include "lib/math.glsl"
+#include "solids/maps.glsl"
 
 const int LAND_SHADOW_MAPS = 6;
 
@@ -15,6 +16,7 @@ UNIFORMS(LandShadow) {
     float sun_slope;
     vec2 toward_sun;
     vec2 first_run;  // a map ignores what is nearer than this share of its side, or these metres
+    Solids solids;
 } land_shadow;
 
 // The sun's radius, and as much again for its aureole and for what grows on the ridge.

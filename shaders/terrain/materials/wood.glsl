@@ -34,9 +34,19 @@ Wood wood_at(Place place, float share) {
                 tile_lod(CROWNS_PERIOD_M, 1.15 * place.pixel_m), ramp(0.5, 6.0, place.pixel_m));
 }
 
-float wooded_share(Place place, float soil) {
-    return wood_share(place) * sqrt(soil) * (1.0 - place.drape.a)
-         * smooth_ramp(WOODS_GONE_M, WOODS_FULL_M, length(place.position));
+// Of the woods, whoever draws them.
+float woodland_share(Place place, float soil) {
+    return wood_share(place) * sqrt(soil) * (1.0 - place.drape.a);
+}
+
+// How much of them the terrain draws. Scattered trees give way to it over `handover_m`, if any do.
+float woods_presence(vec3 position, vec2 handover_m) {
+    vec2 range = handover_m.y > 0.0 ? handover_m * vec2(0.8, 0.95) : vec2(WOODS_GONE_M, WOODS_FULL_M);
+    return smooth_ramp(range.x, range.y, length(position));
+}
+
+float wooded_share(Place place, float soil, vec2 handover_m) {
+    return woodland_share(place, soil) * woods_presence(place.position, handover_m);
 }
 
 #endif

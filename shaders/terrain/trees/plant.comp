@@ -35,7 +35,7 @@ bool can_be_seen(vec3 root, float height_m, float radius_m) {
 
 float standing_share(Place place) {
     float soil = ground_soil(place.position.xy, place.fall, place.altitude);
-    return wooded_share(place, soil * smooth_ramp(0.9, 0.5, place.debris));
+    return wooded_share(place, soil * smooth_ramp(0.9, 0.5, place.debris), planting.handover_m);
 }
 
 // The height under which the trees in front hide one, at a place with this `share` of wood.

@@ -35,6 +35,7 @@ UNIFORMS(Planting) {
     float range_m;
     float steepest_view;  // none stands further below the camera than this share of the range
     vec3 sun;
+    vec2 handover_m;  // see wooded_share()
 } planting;
 
 #endif

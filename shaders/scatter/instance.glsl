@@ -1,0 +1,133 @@
+// The things that are scattered in a frame, and how their primitives are numbered.
+//
+// Each layer has a lattice of sites, in square plots. A thing is drawn as a list of elements, in
+// batches. Batches are numbered by a running sum over the sites in world order.
+#ifndef SCATTER_INSTANCE
+#define SCATTER_INSTANCE
+
+#include "lib/eye.glsl"
+#include "placement/rules.glsl"
+#include "raster/keys.glsl"
+#include "scatter/model.glsl"
+
+const uint MAX_LAYERS = 8;
+const uint SITES_PER_SIDE = 8;
+const uint SITES_PER_PLOT = SITES_PER_SIDE * SITES_PER_SIDE;
+const uint BATCH = 8;
+
+// The form of a thing says which kernels draw and shade it. It leads the index of its primitives.
+const uint TREE = 0, ROCK = 1;
+const uint FORM_SHIFT = KIND_SHIFT - 2;
+
+// In the order of the scene's `within`.
+const uint WOODS = 0, OPEN_LAND = 1, ANYWHERE = 2;
+
+BUFFER(Spots, vec2);
+
+struct ScatterLayer {
+    uint form;
+    uint salt;
+    uint within;
+    Placement placement;
+    float spacing_m;
+    ivec2 own_plot;   // that the camera is over
+    vec2 corner;      // of that plot, from the camera
+    Spots spots;      // from the camera; if there are any, they stand for the lattice
+    uint spot_count;
+    float height_m;
+    float variation;
+    float clumping;
+    float stiffness;
+    float reach_m;    // no part of a thing is further from its root
+    vec2 fade_m;      // things dwindle to nothing between these distances
+    vec2 broadleaf;   // their share where the terrain's woods have none, and where they have all
+    uvec2 first_models;  // of conifers, and of broadleaves
+    uint variants;       // of each, in the open; trees have as many more for a closed wood
+    vec3 colors[2];
+};
+
+struct Instance {
+    vec3 root;
+    float height_m;  // 0 at an empty site
+    vec2 turn;       // the model's x axis; its length stretches the model sideways
+    uint model;
+    uint layer;
+    uint limbs;      // of the elements that the camera draws
+    uint first_batch;  // within its plot
+    uint seed;
+    uint surroundings;  // bytes: how closed the wood is, the open sky, a hue and a brightness
+};
+BUFFER_ALIGNED(Instances, Instance, 16);
+
+struct Plot {
+    vec3 centre;  // of a box round its things
+    uint batches;
+    vec3 half_size;
+    uint first_batch;
+};
+BUFFER_ALIGNED(Plots, Plot, 16);
+
+// What the wind is doing to a tree.
+struct Sway {
+    vec2 lean;     // of its top, over its height
+    float rustle;  // from 0 to 1
+    float cycle;   // the wind's
+};
+BUFFER_ALIGNED(Sways, Sway, 16);
+
+UNIFORMS(Scatter) {
+    ScatterLayer layers[MAX_LAYERS];
+    Models models;
+    Limbs limbs;
+    Foliage leaves;
+    RockPoints rock_points;
+    Plots plots;
+    Instances instances;
+    Sways sways;
+    Uints owners;  // the instance of each batch that the camera has drawn
+    uint owner_capacity;
+    float speck_px;  // the area that thinning leaves to the elements of a far tree
+} scatter;
+
+// Of the model, whose height is 1.
+vec3 placed_vector(Instance thing, vec3 vector) {
+    return vec3(vector.x * thing.turn + vector.y * vec2(-thing.turn.y, thing.turn.x), vector.z);
+}
+
+struct Bounds {
+    vec3 centre;
+    vec3 half_size;
+};
+
+Bounds bounds_of(Instance thing) {
+    const float SLACK = 0.1;  // of its height, for swaying and for enlarged leaves
+    float radius = scatter.models.at[thing.model].radius * length(thing.turn);
+    return Bounds(thing.root + 0.5 * thing.height_m * UP,
+                  thing.height_m * (vec3(radius, radius, 0.5) + SLACK));
+}
+
+// How many pixels its height would span at its nearest part. This sets its level of detail.
+float tallness_px(Instance thing) {
+    const float NEAREST_M = 0.5;
+    Bounds box = bounds_of(thing);
+    return thing.height_m * eye.focal_px / max(distance_to_box(box.centre, box.half_size), NEAREST_M);
+}
+
+uint first_batch_of(uint instance) {
+    return scatter.plots.at[instance / SITES_PER_PLOT].first_batch
+         + scatter.instances.at[instance].first_batch;
+}
+
+uint form_of(uint index) {
+    return index >> FORM_SHIFT;
+}
+
+// The instance that a key's index belongs to, and which of its elements that is.
+uint numbered_instance(uint index, out uint element) {
+    uint number = index & ((1u << FORM_SHIFT) - 1u);
+    uint instance = scatter.owners.at[min(number / BATCH, scatter.owner_capacity - 1u)];
+    element = number - BATCH * first_batch_of(instance);
+    return instance;
+}
+
+#endif

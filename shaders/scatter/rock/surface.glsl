@@ -1,0 +1,40 @@
+// What a rock is made of: the terrain's own crags, weathered and grown over.
+#ifndef SCATTER_ROCK_SURFACE
+#define SCATTER_ROCK_SURFACE
+
+#include "scatter/rock/shape.glsl"
+#include "terrain/materials/rock.glsl"
+
+Coat boulder_coat(Instance rock, vec3 position) {
+    const vec3 MOSS = vec3(0.045, 0.06, 0.018);
+    const vec3 LICHEN = vec3(0.3, 0.31, 0.26);
+    vec3 normal = rock_normal(rock, position);
+    Place place;
+    place.position = position;
+    place.footprint_m = length(position) / eye.focal_px;
+    place.planes = plane_weights(normal);
+    vec4 blotches = vec4(0.0);
+    vec4 specks = vec4(0.0);
+    [[unroll]] for (int axis = 0; axis < 3; axis++) {
+        Plane plane = plane_across(axis, position);
+        blotches += place.planes[axis] * noise_at(plane.anchor, plane.offset, 7u, place.footprint_m);
+        specks += place.planes[axis] * noise_at(plane.anchor, plane.offset, 1u, place.footprint_m);
+    }
+    Fracture large = fracture_at(place, 13u);
+    Fracture small = fracture_at(place, 2u);
+    vec3 gradient = 0.3 * large.gradient + 0.3 * small.gradient + 0.06 * specks.xyz;
+    float crevice = smooth_ramp(0.5, -5.5, 0.5 * (large.height + small.height));
+
+    vec2 tint = 2.0 * unpackUnorm4x8(rock.surroundings).zw - 1.0;
+    vec3 albedo = scatter.layers[rock.layer].colors[0]
+                * exp(0.4 * tint.y + 0.12 * (large.tint + small.tint + blotches.x + specks.x)
+                      - 0.6 * crevice + (tint.x + 0.4 * blotches.y) * vec3(0.1, 0.0, -0.14));
+    albedo = mix(albedo, LICHEN, 0.6 * smooth_ramp(1.1, 1.4, 0.7 * blotches.w + 0.7 * specks.w));
+    float level = (position.z - rock.root.z) / rock.height_m;
+    float damp = 0.7 * blotches.z + 0.35 * specks.z + 0.6 * normal.z + crevice - level - tint.x;
+    albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * smooth_ramp(0.5, 1.0, damp));
+    return Coat(albedo, normalize(normal - gradient + normal * dot(normal, gradient)),
+                (1.0 - 0.6 * crevice) * mix(0.5, 1.0, smooth_ramp(-0.1, 0.5, level)));
+}
+
+#endif

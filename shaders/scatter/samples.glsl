@@ -1,0 +1,20 @@
+// What the kernels that shade scattered things share.
+#ifndef SCATTER_SAMPLES
+#define SCATTER_SAMPLES
+
+// All that shading declares, so that these kernels take the same blocks.
+#include "grass/ground.glsl"
+#include "scatter/instance.glsl"
+#include "shade/samples.glsl"
+
+// A bit for each of the pixel's samples that shows this form.
+uint samples_of_form(ivec2 pixel, uint form) {
+    uint wanted = primitive_number(KIND_SCATTER, form << FORM_SHIFT) >> FORM_SHIFT;
+    uint mask = 0u;
+    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
+        mask |= uint(key_primitive(key_of_sample(pixel, i)) >> FORM_SHIFT == wanted) << i;
+    }
+    return mask;
+}
+
+#endif

@@ -1,0 +1,37 @@
+#version 460
+// Reads the trees; adds the optical depth of each crown to a plan of the ground near the camera.
+#include "lib/kernel.glsl"
+#include "scatter/sites.glsl"
+#include "solids/maps.glsl"
+
+UNIFORMS(Parameters) {
+    vec2 corner;
+    Uints depths;
+};
+
+const float CROWN_DEPTH = 2.2;  // optical
+const float SPREAD = 0.3;       // of a tree's height: how far beyond its crown it is felt
+
+void main() {
+    Plot plot;
+    Instance tree;
+    const float REACH_M = 0.5 * SHELTER_TEXELS * SHELTER_TEXEL_M;
+    if (!own_plot(plot) || distance_to_box(plot.centre * vec3(1, 1, 0), plot.half_size) > REACH_M
+        || !own_instance(TREE, tree)) {
+        return;
+    }
+    float crown_m = tree.height_m * length(tree.turn) * scatter.models.at[tree.model].crown_radius;
+    float radius_m = max(crown_m + SPREAD * tree.height_m, 1.5 * SHELTER_TEXEL_M);
+    // The mean of the falloff over its disc is a third.
+    float peak = 3.0 * CROWN_DEPTH * square(crown_m / radius_m) * SHELTER_STEPS;
+    vec2 middle = (tree.root.xy - corner) / SHELTER_TEXEL_M - 0.5;
+    float radius = radius_m / SHELTER_TEXEL_M;
+    ivec2 first = max(ivec2(ceil(middle - radius)), 0);
+    ivec2 last = min(ivec2(floor(middle + radius)), SHELTER_TEXELS - 1);
+    for (int y = first.y; y <= last.y; y++) {
+        for (int x = first.x; x <= last.x; x++) {
+            float falloff = square(saturate(1.0 - square(distance(vec2(x, y), middle) / radius)));
+            atomicAdd(depths.at[y * SHELTER_TEXELS + x], uint(peak * falloff));
+        }
+    }
+}

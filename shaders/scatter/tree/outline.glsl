@@ -1,0 +1,71 @@
+// The quads of a leaf or a shoot. From afar it is a kite. Nearer it is cut into pieces, which
+// begin as that kite and unfold into its true outline.
+#ifndef SCATTER_TREE_OUTLINE
+#define SCATTER_TREE_OUTLINE
+
+#include "scatter/tree/pose.glsl"
+
+const float WIDEST_AT = -0.08;  // along a leaf, from -0.5 to 0.5
+const float FOLD = 0.35;        // the rise of each half of a leaf from its midrib
+const uint LEAF_PIECES = 4;
+const uint NEEDLE_PAIRS = 14;
+
+// From 0 for a kite to 1 for the true outline.
+float unfolding(Sprig sprig, bool needled) {
+    float width_px = sprig.size_m.y * eye.focal_px / length(sprig.centre);
+    return ramp(0.1, 0.0, sprig.merged) * (needled ? ramp(3.5, 6.0, width_px) : ramp(4.5, 8.0, width_px));
+}
+
+uint piece_count(bool needled, float unfolded) {
+    return unfolded == 0.0 ? 1u : needled ? 1u + NEEDLE_PAIRS : LEAF_PIECES;
+}
+
+// Corners are along and across the sprig, from -0.5 to 0.5.
+mat4x2 kite(float width) {
+    return mat4x2(-0.5, 0.0, WIDEST_AT, 0.5 * width, 0.5, 0.0, WIDEST_AT, -0.5 * width);
+}
+
+// A quarter of a leaf, between its midrib and its edge.
+mat4x2 leaf_piece(uint piece, float unfolded) {
+    bool outer = piece >= 2u;
+    vec2 end = vec2(outer ? 0.5 : -0.5, 0.0);
+    vec2 widest = vec2(WIDEST_AT, mix(0.5, 0.4, unfolded));
+    vec2 shoulder = mix(0.5 * (end + widest), outer ? vec2(0.24, 0.27) : vec2(-0.37, 0.28), unfolded);
+    vec2 flip = vec2(1.0, piece % 2u == 0u ? 1.0 : -1.0);
+    return mat4x2(end, flip * shoulder, flip * widest, vec2(WIDEST_AT, 0.0));
+}
+
+// The twig, and then needles that cross it in turn from either side.
+mat4x2 shoot_piece(uint piece, float unfolded) {
+    if (piece == 0u) {
+        return kite(mix(1.0, 0.3, unfolded));
+    }
+    float along = (piece - 0.5) / NEEDLE_PAIRS;
+    float scatter = fract(0.618034 * piece);
+    vec2 middle = vec2(0.9 * (along - 0.5), 0.0);
+    vec2 reach = vec2(mix(0.04, 0.11, scatter), piece % 2u == 0u ? 0.52 : -0.52)
+               * (1.0 - 0.5 * square(square(along)));
+    vec2 thickness = vec2(0.3 * unfolded / NEEDLE_PAIRS, 0.0);
+    return mat4x2(middle - reach, middle + thickness, middle + reach, middle - thickness);
+}
+
+mat4x3 sprig_piece(Sprig sprig, bool needled, uint piece, float unfolded) {
+    mat4x2 outline = unfolded == 0.0 ? kite(1.0)
+                   : needled ? shoot_piece(piece, unfolded) : leaf_piece(piece, unfolded);
+    vec3 fold = (needled ? 0.0 : FOLD * unfolded) * cross(sprig.side, sprig.axis);
+    mat4x3 corners;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        vec2 at = outline[i] * sprig.size_m;
+        corners[i] = sprig.centre + at.x * sprig.axis + at.y * sprig.side + abs(at.y) * fold;
+    }
+    return corners;
+}
+
+mat4x3 stick_corners(Stick stick) {
+    vec3 lower = stick.radii_m.x * stick.sides[0];
+    vec3 upper = stick.radii_m.y * stick.sides[1];
+    return mat4x3(stick.ends[0] - lower, stick.ends[0] + lower, stick.ends[1] + upper,
+                  stick.ends[1] - upper);
+}
+
+#endif

@@ -1,0 +1,124 @@
+// Where the limbs and leaves of a tree are, in the wind and at a level of detail.
+#ifndef SCATTER_TREE_POSE
+#define SCATTER_TREE_POSE
+
+#include "lib/wind.glsl"
+#include "scatter/detail.glsl"
+
+struct Tree {
+    Instance thing;
+    Model model;
+    Sway sway;
+};
+
+Tree tree_of(uint instance, Sways sways) {
+    Instance thing = scatter.instances.at[instance];
+    return Tree(thing, scatter.models.at[thing.model], sways.at[instance]);
+}
+
+// A point of the model. One smooth field moves them all, so leaves stay on their twigs: the trunk
+// bows, and boughs toss more the further out they reach.
+vec3 swayed(Tree tree, vec3 point) {
+    const float TOSS = 0.035;
+    const vec3 HERTZ = vec3(0.53, 0.61, 0.83);
+    vec3 phases = mat3(1.1, 2.3, 2.9, 2.7, -1.3, 2.1, 1.9, 2.2, -3.1) * point
+                + float(tree.thing.seed & 255u) / 256.0;
+    vec3 toss = vec3(oscillation(HERTZ.x, phases.x, tree.sway.cycle),
+                     oscillation(HERTZ.y, phases.y, tree.sway.cycle),
+                     oscillation(HERTZ.z, phases.z, tree.sway.cycle));
+    vec3 placed = placed_vector(tree.thing, point);
+    placed += TOSS * square(tree.sway.rustle) * length(placed.xy) * toss;
+    placed.xy += square(point.z) * tree.sway.lean;
+    return tree.thing.root + tree.thing.height_m * placed;
+}
+
+vec3 placed_direction(Tree tree, uint bytes) {
+    return placed_vector(tree.thing, unpackSnorm4x8(bytes).xyz);
+}
+
+vec3 square_to(vec3 axis, vec3 other) {
+    return normalize(cross(axis, other) + vec3(1e-6, 2e-6, 3e-6));
+}
+
+// A limb, as a ribbon that faces the viewer.
+struct Stick {
+    mat2x3 ends;
+    mat2x3 sides;  // unit vectors
+    vec2 radii_m;
+};
+
+float limb_thickness(uint element, float tall_px) {
+    if (element == POLE) {
+        return ramp(70.0, 45.0, tall_px);
+    }
+    if (element == HEART) {
+        return remoteness(tall_px);
+    }
+    float wanted = limbs_wanted(tall_px);
+    return saturate((wanted - float(element - STAND_INS)) / (THINNING_FADE * wanted + 1.0));
+}
+
+// `viewer` is a place, or with w = 0 a direction.
+Stick posed_limb(Tree tree, Limb limb, float thickness, vec4 viewer) {
+    Stick stick;
+    stick.ends = mat2x3(swayed(tree, limb.start), swayed(tree, limb.end));
+    stick.sides[0] = square_to(placed_direction(tree, limb.start_tangent),
+                               viewer.xyz - viewer.w * stick.ends[0]);
+    stick.sides[1] = square_to(placed_direction(tree, limb.end_tangent),
+                               viewer.xyz - viewer.w * stick.ends[1]);
+    stick.radii_m = thickness * tree.thing.height_m * length(tree.thing.turn)
+                  * vec2(limb.start_radius, limb.end_radius);
+    return stick;
+}
+
+// A leaf, or a patch of foliage that stands for many.
+struct Sprig {
+    vec3 centre;
+    vec3 axis;
+    vec3 side;
+    vec2 size_m;   // length and width; 0 if it is thinned away
+    float merged;  // from 0 for one leaf to 1 for a patch
+};
+
+// Each leaf turns on its stalk at a pace of its own.
+vec3 fluttered(Tree tree, uint index, vec3 normal, vec3 axis) {
+    const float FLUTTER = 1.1;
+    float own = fract(0.618034 * float(index & 4095u));
+    float turn = FLUTTER * square(tree.sway.rustle)
+               * oscillation(1.5 + 0.125 * float(index & 15u), own, tree.sway.cycle);
+    return normal + turn * cross(normal, axis);
+}
+
+// A patch turns to face the viewer, so that it hides as much from every side.
+Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_px, vec4 viewer) {
+    const float PATCH_ASPECT = 0.7, NEEDLED_PATCH_ASPECT = 0.36;
+    Model model = tree.model;
+    bool needled = model.needled != 0u;
+    float limit = leaf_limit(model, tree.thing.height_m, tall_px);
+    float area = thinned_area(limit, (index + 0.5) / model.leaf_count) * kept_area(model, tall_px);
+    float merged = ramp(0.0, -4.0, log2(limit * max(square(model.height_m / tree.thing.height_m), 1.0)));
+    vec3 to_viewer = normalize(viewer.xyz - viewer.w * centre);
+    vec3 axis = mix(placed_direction(tree, leaf.axis), placed_direction(tree, leaf.bough), merged);
+    axis = normalize(axis - 0.8 * merged * to_viewer * dot(axis, to_viewer) + 1e-6);
+    vec3 normal = to_viewer;
+    if (!needled) {
+        normal = fluttered(tree, index, placed_direction(tree, leaf.normal), axis);
+        normal = mix(normal, dot(normal, to_viewer) < 0.0 ? -to_viewer : to_viewer, 0.75 * merged);
+    }
+    area *= mix(1.0, needled ? 0.82 : 0.54, merged);
+    float aspect = model.leaf_size.y / model.leaf_size.x;
+    float widening = sqrt(mix(1.0, (needled ? NEEDLED_PATCH_ASPECT : PATCH_ASPECT) / aspect, merged));
+    vec2 size = model.leaf_size * vec2(1.0 / widening, widening) * sqrt(area)
+              * (0.5 + unpackSnorm4x8(leaf.axis).w);
+    size *= min(unpackSnorm4x8(leaf.bough).w / max(size.x, 1e-9), 1.0);
+    // What an enlarged leaf would add to the outline of the crown, it gives back by moving in.
+    centre -= 0.5 * merged * size.x * tree.thing.height_m * placed_direction(tree, leaf.light);
+    return Sprig(centre, axis, square_to(axis, normal), size * tree.thing.height_m, merged);
+}
+
+// At a part of a tree, whose nearest part sets `most_px`.
+float tallness_at(Tree tree, vec3 position, float most_px) {
+    return min(tree.thing.height_m * eye.focal_px / length(position), most_px);
+}
+
+#endif

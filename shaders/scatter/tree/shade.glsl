@@ -1,0 +1,75 @@
+// The radiance of a point on a tree.
+#ifndef SCATTER_TREE_SHADE
+#define SCATTER_TREE_SHADE
+
+#include "scatter/tree/surface.glsl"
+#include "shade/lamps.glsl"
+#include "solids/shadow.glsl"
+
+// The share of the light from a direction that the tree's own crown lets in, by the first two
+// bands of spherical harmonics. It is rounded off toward zero.
+float through_crown(vec4 light, vec3 direction) {
+    float linear = 1.0 + 2.6 * dot(light.xyz, direction);
+    return saturate(light.w * 0.5 * (linear + sqrt(square(linear) + 0.1)));
+}
+
+// The mean response of leaves that face every way, which is that of a matt sphere. Those of a
+// bough mostly face out of the crown, and so the side of it toward the sun is the brighter.
+Response mixed_response(vec3 outward, vec3 to_eye) {
+    float cosine = clamp(dot(to_eye, sky.sun), -1.0, 1.0);
+    float angle = acos(cosine);
+    float sine = sqrt(1.0 - square(cosine));
+    vec2 lit = 2.0 / (3.0 * PI * PI) * (sine + vec2(PI - angle, -angle) * cosine);
+    lit.x *= 1.0 + 0.6 * dot(outward, sky.sun);
+    lit.y *= 0.8 + 1.1 * square(square(saturate(-cosine)));
+    vec3 normal = normalize(outward + 0.7 * to_eye + 0.5 * UP);
+    return Response(vec3(lit, 0.7 * sheen(normal, to_eye, 0.7)), normal,
+                    0.035 * vec4(normalize(normal + UP), 1.0));
+}
+
+// The share of the sky that the trees around leave to a point at this share of a tree's height.
+float sky_past_neighbours(float crowding, float level) {
+    return mix(1.0, 0.2, crowding * smooth_ramp(1.0, 0.25, level));
+}
+
+// The maps cannot tell what lies within a few texels, so the baked light stands for that.
+float sun_in_crown(Tree tree, TreeSurface surface) {
+    const vec2 BIAS_TEXELS = vec2(0.8, 3.5);
+    float blind_m = surface.size_m + BIAS_TEXELS.y * solid_texel_m(length(surface.position));
+    float baked = 0.85 * ramp(0.0, 0.12, blind_m / tree.thing.height_m);
+    return mix(1.0, saturate(1.7 * through_crown(surface.light, sky.sun)), baked)
+         * solid_sun_visibility(surface.position, surface.size_m * vec2(1.0, 2.0), BIAS_TEXELS);
+}
+
+// `sunlight` is what land, cloud and fog let through.
+vec3 shade_tree(uint index, vec3 position, vec3 sunlight) {
+    uint element;
+    Tree tree = tree_of(numbered_instance(index, element), scatter.sways);
+    TreeSurface surface = tree_surface(tree, element, position);
+    vec3 to_eye = -normalize(position);
+    vec3 outward = surface.light.xyz / (length(surface.light.xyz) + 0.15);
+    Response response = mixed_response(outward, to_eye);
+    if (surface.blur < 1.0) {
+        Response own = response_of(surface.normal, to_eye, 0.42, 0.0);
+        response = mix_responses(own, response, surface.blur);
+    }
+
+    vec4 around = unpackUnorm4x8(tree.thing.surroundings);
+    float level = (position.z - tree.thing.root.z) / tree.thing.height_m;
+    float among = sky_past_neighbours(around.x, level);
+    float open_sky = around.y * among
+                   * saturate(1.25 * through_crown(surface.light, 0.75 * UP + 0.3 * response.normal));
+    // Light that other leaves have scattered, and the land below.
+    Leaf mean = foliage_of(tree, 0.0, 0.3);
+    vec3 scattering = mean.reflectance + mean.transmittance;
+    vec3 caught = 0.5 * sunlight * sqrt(through_crown(surface.light, sky.sun))
+                + sky_irradiance(UP) * sqrt(surface.light.w);
+    vec3 glow = among * (0.42 * caught * scattering / (1.0 - scattering)
+                         + 0.5 * among * sky.daylight.at[0].ground * through_crown(surface.light, -UP));
+    Lighting light = Lighting(sunlight * sun_in_crown(tree, surface), open_sky, glow);
+    vec3 lamplight = surface.leaf.reflectance * lamp_irradiance(position, surface.normal)
+                   + surface.leaf.transmittance * lamp_irradiance(position, -surface.normal);
+    return leaf_radiance(surface.leaf, response, light) + lamplight * sqrt(surface.light.w) / PI;
+}
+
+#endif

@@ -1,0 +1,127 @@
+// What a tree is made of at a point that the camera sees.
+#ifndef SCATTER_TREE_SURFACE
+#define SCATTER_TREE_SURFACE
+
+#include "grass/leaf.glsl"
+#include "scatter/tree/outline.glsl"
+
+const vec4 CAMERA = vec4(0.0, 0.0, 0.0, 1.0);
+
+struct TreeSurface {
+    Leaf leaf;
+    vec3 position;  // on a limb, where it would be if that were round
+    vec3 normal;
+    float blur;     // from 0 for a surface with that normal, to 1 for leaves that face every way
+    vec4 light;     // see Limb
+    float size_m;   // how far its shape may be from the one in the shadow maps
+};
+
+// `own` is a hue from -1 to 1.
+Leaf foliage_of(Tree tree, float own, float openness) {
+    bool needled = tree.model.needled != 0u;
+    vec2 tint = 2.0 * unpackUnorm4x8(tree.thing.surroundings).zw - 1.0;
+    // What grows in the light is younger and yellower.
+    float hue = tint.x + 0.6 * own + 1.2 * (openness - 0.3);
+    vec3 albedo = scatter.layers[tree.thing.layer].colors[needled ? 0 : 1]
+                * exp(hue * vec3(0.3, 0.16, -0.04) + 0.3 * tint.y);
+    return needled ? leaf_of(albedo, vec3(0.45, 0.45, 0.2), 0.35)
+                   : leaf_of(albedo, vec3(1.15, 1.15, 0.35), 0.8);
+}
+
+// Furrows run along a limb, and moss and lichen mottle it.
+Leaf bark_of(Tree tree, vec3 from_root, vec3 tangent, inout vec3 normal, float pixel_m) {
+    const float FURROWS_M = 0.9, MOTTLE_M = 5.0;  // the sides of their tiles of noise
+    const float STRETCH = 7.0;
+    const vec3 LICHEN = vec3(0.13, 0.15, 0.1);
+    vec3 side = square_to(tangent, vec3(0.6, 0.8, 0.0));
+    vec2 round_limb = vec2(dot(from_root, side), dot(from_root, cross(tangent, side)));
+    vec2 at = vec2(abs(dot(normal, side)) < 0.7 ? round_limb.x : round_limb.y, dot(from_root, tangent));
+    float lod = log2(pixel_m * noise.texels);
+    vec4 furrows = sample_tiled(noise.tile, at / (FURROWS_M * vec2(1.0, STRETCH)), lod - log2(FURROWS_M));
+    vec4 coarse = sample_tiled(noise.tile, at / (FURROWS_M * vec2(3.0, 9.0)), lod - log2(3.0 * FURROWS_M));
+    vec4 mottle = sample_tiled(noise.tile, at / (MOTTLE_M * vec2(0.6, 1.0)), lod - log2(MOTTLE_M));
+    float resolved = ramp(0.05, 0.01, pixel_m);
+    float cleft = resolved * (ramp(0.45, 0.0, abs(furrows.x + 0.4 * coarse.x)) - 0.2);
+    normal = normalize(normal + 0.3 * resolved * (furrows.y + coarse.y) * cross(tangent, normal));
+    vec3 albedo = mix(tree.model.bark, LICHEN, 0.7 * smooth_ramp(0.2, 1.4, mottle.x + 0.4 * furrows.w));
+    return Leaf(albedo * exp(0.2 * mottle.y + 0.15 * coarse.z - 1.1 * cleft), vec3(0.0), 0.0);
+}
+
+TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
+    Limb limb = scatter.limbs.at[tree.model.first_limb + element];
+    float thickness = element == HEART ? remoteness(tallness_px(tree.thing)) : 1.0;
+    Stick stick = posed_limb(tree, limb, thickness, CAMERA);
+    vec3 run = stick.ends[1] - stick.ends[0];
+    float along = saturate(dot(position - stick.ends[0], run) / dot(run, run));
+    vec3 side = normalize(mix(stick.sides[0], stick.sides[1], along));
+    vec3 tangent = normalize(mix(placed_direction(tree, limb.start_tangent),
+                                 placed_direction(tree, limb.end_tangent), along));
+    float radius_m = max(mix(stick.radii_m.x, stick.radii_m.y, along), 1e-5);
+    float across = clamp(dot(position - stick.ends[0] - along * run, side) / radius_m, -1.0, 1.0);
+    vec3 front = cross(side, tangent);
+
+    TreeSurface surface;
+    surface.normal = across * side + sqrt(1.0 - square(across)) * front;
+    surface.position = stick.ends[0] + along * run + radius_m * surface.normal;
+    surface.size_m = 0.5 * radius_m;
+    surface.light = vec4(placed_direction(tree, limb.light), unpackSnorm4x8(limb.light).w);
+    surface.blur = float(element == HEART);
+    if (element == HEART) {
+        surface.light = vec4(0.4 * surface.normal + 0.15 * UP, mix(0.14, 0.5, square(along)));
+        surface.leaf = foliage_of(tree, 0.0, surface.light.w);
+    } else {
+        vec3 from_root = tree.thing.height_m * placed_vector(tree.thing, mix(limb.start, limb.end, along));
+        surface.leaf = bark_of(tree, from_root + radius_m * surface.normal, tangent, surface.normal,
+                               length(position) / eye.focal_px);
+    }
+    return surface;
+}
+
+TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
+    TreeLeaf leaf = scatter.leaves.at[tree.model.first_leaf + index];
+    vec3 centre = swayed(tree, leaf.centre);
+    Sprig sprig = posed_leaf(tree, leaf, index, centre, tallness_at(tree, centre, FAR_AWAY), CAMERA);
+    bool needled = tree.model.needled != 0u;
+    vec2 on_sprig = vec2(dot(position - sprig.centre, sprig.axis), dot(position - sprig.centre, sprig.side))
+                  / max(sprig.size_m, 1e-6);
+    on_sprig = unfolding(sprig, needled) * clamp(on_sprig, -0.5, 0.5);
+
+    TreeSurface surface;
+    surface.position = position;
+    surface.size_m = 0.4 * sprig.size_m.x;
+    surface.light = vec4(placed_direction(tree, leaf.light), unpackSnorm4x8(leaf.light).w);
+    surface.blur = mix(needled ? 0.6 : 0.0, 1.0, sqrt(sprig.merged));
+    float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged);
+    // A midrib is paler than its leaf, and a shoot toward its tip.
+    own += needled ? 1.2 * on_sprig.x : 0.0;
+    surface.leaf = foliage_of(tree, own, surface.light.w);
+    vec3 normal = cross(sprig.side, sprig.axis);
+    if (needled) {
+        normal += 0.7 * placed_direction(tree, leaf.normal) + 1.5 * on_sprig.y * sprig.side;
+    } else {
+        normal += 0.5 * on_sprig.x * sprig.axis - FOLD * clamp(12.0 * on_sprig.y, -1.0, 1.0) * sprig.side;
+    }
+    surface.normal = normalize(dot(normal, position) > 0.0 ? -normal : normal);
+    return surface;
+}
+
+TreeSurface tree_surface(Tree tree, uint element, vec3 position) {
+    uint limbs = tree.thing.limbs;
+    return element < limbs ? limb_surface(tree, element, position)
+                           : leaf_surface(tree, element - limbs, position);
+}
+
+// From where a point of a tree is to where it is with other sways.
+vec3 tree_travel_m(uint instance, uint element, Sways other) {
+    Tree now = tree_of(instance, scatter.sways);
+    vec3 point;
+    if (element < now.thing.limbs) {
+        Limb limb = scatter.limbs.at[now.model.first_limb + element];
+        point = 0.5 * (limb.start + limb.end);
+    } else {
+        point = scatter.leaves.at[now.model.first_leaf + element - now.thing.limbs].centre;
+    }
+    return swayed(tree_of(instance, other), point) - swayed(now, point);
+}
+
+#endif
