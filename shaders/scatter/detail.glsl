@@ -20,19 +20,32 @@ float limbs_wanted(float tall_px) {
     return max(0.1 * tall_px * sqrt(tall_px) - 8.0, 0.0);
 }
 
-// The share of its leaves' area that a tree keeps. The rest would be hidden, or its heart has it.
-float kept_area(Model model, float tall_px) {
-    return mix(1.0, model.needled != 0u ? 0.35 : 0.62, remoteness(tall_px));
+// From 0 for a lone tree to 1 in a closed wood.
+float crowding(Instance tree) {
+    return unpackUnorm4x8(tree.surroundings).x;
 }
 
-// The rank up to which leaves are drawn. They are left larger on the screen as a tree comes nearer,
-// where they are more to fill. A small tree has fewer leaves, and not smaller ones.
-float leaf_limit(Model model, float height_m, float tall_px) {
+// The share of its leaves' area that a tree keeps. The rest would be hidden, or its heart has it.
+float kept_area(Model model, Instance tree, float tall_px) {
+    float from_afar = (model.needled != 0u ? 0.55 : 1.0) * mix(1.0, 0.6, crowding(tree));
+    return mix(1.0, from_afar, remoteness(tall_px));
+}
+
+// The share of its leaves that a tree has at all: a small one has fewer, and not smaller ones.
+float leaf_share(Model model, float height_m) {
+    return square(clamp(height_m / model.height_m, 0.05, 1.0));
+}
+
+// The rank up to which leaves are drawn; a leaf's weight times this is the share of its like that
+// are. They are left larger on the screen as a tree comes nearer, where they are more to fill,
+// and in a wood, where few of them are seen against the sky.
+float leaf_limit(Model model, Instance tree, float tall_px) {
     const float FEWEST = 5.0;
-    float speck_px = scatter.speck_px * pow(0.1 * tall_px, 0.2);
-    float specks = kept_area(model, tall_px) * model.leaf_area * square(tall_px) / speck_px;
-    float grown = UNTHINNED_LIMIT * square(min(height_m / model.height_m, 1.0)) * model.leaf_count;
-    return max(min(specks, grown), FEWEST) / model.leaf_count;
+    const float LEAST_WEIGHT = 0.2;
+    float speck_px = scatter.speck_px * pow(0.1 * tall_px, 0.15) * mix(0.3, 1.1, crowding(tree));
+    float specks = kept_area(model, tree, tall_px) * model.leaf_area * square(tall_px) / speck_px;
+    float whole = UNTHINNED_LIMIT * leaf_share(model, tree.height_m) / LEAST_WEIGHT;
+    return min(max(specks, FEWEST / model.mean_weight) / model.leaf_count, whole);
 }
 
 // The log2 of the cells along a side of a rock's map. Its fraction is how far they have unfolded.
@@ -47,7 +60,7 @@ uvec2 element_counts(Instance thing, uint form, float tall_px) {
     }
     Model model = scatter.models.at[thing.model];
     uint limbs = min(STAND_INS + uint(ceil(min(limbs_wanted(tall_px), 1e6))), model.limb_count);
-    float leaves = model.leaf_count * min(leaf_limit(model, thing.height_m, tall_px), 1.0);
+    float leaves = model.leaf_count * saturate(model.mean_weight * leaf_limit(model, thing, tall_px));
     return uvec2(limbs, limbs + uint(ceil(leaves)));
 }
 

@@ -95,8 +95,8 @@ bool settle(Cell cell, uint site, out Instance thing) {
     float crowding = layer.form == TREE ? crowding_of(layer, habitat.cover) : 0.0;
     size *= habitat.vigour * relative_height(layer, build.x);
     thing.model = layer.first_models[int(falls_under(kind.x, habitat.broadleaf, size))]
-                + uint(kind.y * layer.variants);
-    if (falls_under(kind.z, ramp(0.45, 1.1, crowding * min(size, 1.0)), size)) {
+                + (listed ? site % layer.variants : uint(kind.y * layer.variants));
+    if (falls_under(kind.z, ramp(0.35, 0.75, crowding * min(size, 1.0)), size)) {
         thing.model += layer.variants;
     }
     thing.root = position_at(offset, ground_height(offset));

@@ -12,6 +12,7 @@ struct Model {
     float radius;
     float height_m;    // at which its leaves have their true size
     float leaf_area;   // as seen from one side, on average
+    float mean_weight;
     vec2 leaf_size;    // length and width
     float crown_radius;
     vec3 bark;
@@ -38,7 +39,7 @@ struct TreeLeaf {
     uint normal;  // then a hue
     uint bough;   // the way that the foliage around it runs; then how long it may be drawn
     uint light;
-    uint unused;
+    float rank;   // it is drawn while the limit is above this; its last byte is its weight
 };
 BUFFER_ALIGNED(Foliage, TreeLeaf, 16);
 

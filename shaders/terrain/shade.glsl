@@ -73,14 +73,14 @@ vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
 // Scattered trees hide the sky, and where they are thick their litter hides the turf. Beyond the
 // plan of their shelter, the share of the woods that they stand for takes its place.
 void shelter_under_trees(float woodland, float soil, inout Place place, inout Coat coat) {
-    const vec3 FOREST_FLOOR = vec3(0.075, 0.055, 0.032);
+    const vec3 FOREST_FLOOR = vec3(0.06, 0.051, 0.03);
     if (land_shadow.solids.shelter.present == 0u) {
         return;
     }
     float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
                     * (1.0 - shelter_plan_share(place.position.xy));
     float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
-    float littered = soil * smooth_ramp(0.62, 0.3, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
+    float littered = soil * smooth_ramp(0.5, 0.24, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
     vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
     coat.albedo = mix(coat.albedo, litter, 0.85 * littered);
     place.open_sky *= open;

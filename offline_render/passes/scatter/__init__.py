@@ -41,8 +41,8 @@ class Detail:
 
 
 DETAILS: dict[Quality, Detail] = {
-    "draft": Detail(6.0, 7.0),
-    "standard": Detail(3.0, 4.5),
+    "draft": Detail(5.0, 7.0),
+    "standard": Detail(2.4, 4.5),
     "high": Detail(1.3, 3.5),
     "ultra": Detail(0.6, 3.0),
 }

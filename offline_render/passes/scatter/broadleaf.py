@@ -24,7 +24,7 @@ from offline_render.passes.scatter.parts import (
 )
 
 _HEIGHT_M = 18.0
-_LEAF_M = (0.125, 0.088)
+_LEAF_M = (0.145, 0.105)
 _TWIG_RADIUS_M = 0.0052
 _SPRAY_M = 0.55
 _LEAVES_IN_SPRAY = 20
@@ -42,9 +42,9 @@ class _Habit:
     bark: tuple[float, float, float]
 
 
-_OAK, _BEECH, _ASH = (0.085, 0.07, 0.052), (0.13, 0.122, 0.1), (0.115, 0.1, 0.075)
-_OPEN = (_Habit(8.6, 2.2, 32, 15, 0.5, _OAK), _Habit(6.8, 1.6, 28, 15, 0.32, _BEECH))
-_OPEN += (_Habit(6.0, 2.8, 24, 14, 0.65, _ASH),)  # type: ignore[assignment]
+_OAK, _BEECH, _ASH = (0.06, 0.053, 0.043), (0.095, 0.093, 0.082), (0.08, 0.075, 0.062)
+_OPEN = (_Habit(9.0, 1.6, 40, 15, 0.5, _OAK), _Habit(7.4, 0.8, 36, 15, 0.36, _BEECH))
+_OPEN += (_Habit(6.6, 2.0, 30, 14, 0.65, _ASH),)  # type: ignore[assignment]
 _CROWDED = (
     _Habit(4.8, 7.0, 15, 13, 0.5, _OAK),
     _Habit(4.2, 5.0, 16, 13, 0.32, _BEECH),
@@ -57,7 +57,7 @@ def grow_broadleaf(variant: int, *, crowded: bool) -> Tree:
     dice = Dice(2, variant, crowded)
     habit = (_CROWDED if crowded else _OPEN)[variant]
     tips, outward, hues = _sprays(dice, habit)
-    limbs = _branches(dice, tips, habit.foot_m + 0.4)
+    limbs = _branches(dice, tips, habit.foot_m + 0.9)
     leaves = _leaves(dice, tips, outward, hues)
     # The same smooth warp makes every branch crooked, and keeps its leaves on it.
     waves = dice.spread(3, 7) * np.geomspace(0.35, 3, 7)
@@ -73,15 +73,15 @@ def grow_broadleaf(variant: int, *, crowded: bool) -> Tree:
 def _sprays(dice: Dice, habit: _Habit) -> tuple[Vector, Vector, Vector]:
     """Their tips, the way out of their lobes, and their hues."""
     count = habit.lobes
-    rises = 1 - 1.75 * (np.arange(count) + 0.3) / count
+    rises = 0.97 - 1.8 * (np.arange(count) + 0.3) / count
     around = level(_GOLDEN_ANGLE * np.arange(count) + 0.45 * dice.spread(count))
-    headings = around * np.sqrt(1 - rises**2)[:, None] + rises[:, None] * UP
+    headings = around * (1 - rises[:, None] ** 2) ** 0.4 + rises[:, None] * UP
     depth_m = _HEIGHT_M - habit.foot_m
-    above, below = 0.62 * depth_m, 0.46 * depth_m
+    above, below = 0.6 * depth_m, 0.52 * depth_m
     reach = np.stack(
         np.broadcast_arrays(habit.radius_m, habit.radius_m, np.where(rises > 0, above, below))
     )
-    middles = (_HEIGHT_M - above) * UP + headings * reach.T * dice.between(0.52, 0.92, count, 1)
+    middles = (_HEIGHT_M - above) * UP + headings * reach.T * dice.between(0.58, 0.9, count, 1)
     radii_m = (0.7 + 0.2 * habit.radius_m) * dice.between(0.65, 1.2, count)
 
     lobe, _, _ = children(habit.clumps * (radii_m / radii_m.mean()) ** 2)
@@ -92,7 +92,7 @@ def _sprays(dice: Dice, habit: _Habit) -> tuple[Vector, Vector, Vector]:
 
     widths = dice.between(0.6, 1.3, len(lobe))
     clump, _, _ = children(_SPRAYS_IN_CLUMP * widths**2)
-    offsets = 0.36 * widths[clump, None] * dice.spread(len(clump), 3) * (1, 1, habit.flatness)
+    offsets = 0.32 * widths[clump, None] * dice.spread(len(clump), 3) * (1, 1, habit.flatness)
     # A clump slopes away from the trunk, like a roof.
     offsets[:, 2] -= 0.3 * (offsets * around[lobe[clump]]).sum(axis=1)
     return clumps[clump] + offsets, unit(outward[clump] + 1.5 * offsets), hues[clump]

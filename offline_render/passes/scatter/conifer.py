@@ -19,7 +19,7 @@ from offline_render.passes.scatter.parts import (
 
 _HEIGHT_M = 22.0
 _TRUNK_RADIUS_M = 0.24
-_BARK = (0.1, 0.075, 0.058)
+_BARK = (0.075, 0.06, 0.05)
 _SHOOT_M = (0.17, 0.036)
 _WHORL_M = 0.52  # a year's growth
 _BOUGHS_IN_WHORL = 6
@@ -66,12 +66,12 @@ def _living_boughs(dice: Dice, foot_m: float, radius_m: float) -> _Boughs:
     whorls = round((_HEIGHT_M - foot_m) / _WHORL_M)
     whorl, around, _ = children(np.full(whorls, _BOUGHS_IN_WHORL))
     count = len(whorl)
-    ages = ((whorl + 0.9 + 0.16 * dice.spread(count)) / whorls).clip(0.01, 1)
+    ages = ((whorl + 1.7 + 0.16 * dice.spread(count)) / (whorls + 1)).clip(0.01, 1)
     angles = 2 * np.pi * (around + dice.between(0, 1, whorls)[whorl]) + 0.25 * dice.spread(count)
     # Good and bad years, and good and bad sides, make the outline ragged.
     luck = 0.09 * dice.spread(whorls)[whorl] + 0.15 * dice.spread(count)
     luck += 0.13 * np.sin(angles + 9 * ages + dice.between(0, 7))
-    outline = 0.05 + 1.25 * ages**0.82 * (1 - 0.36 * ages**3)
+    outline = 0.025 + 1.3 * ages**0.95 * (1 - 0.36 * ages**3)
     stunted = np.where(dice.between(0, 1, count) < 0.16, 0.55, 1)
     slopes = 0.75 - 1.25 * ages**0.45 + 0.09 * dice.spread(count)
     rises = np.stack([slopes, -0.55 * ages**0.6, 0.15 + 0.32 * ages**0.5], axis=-1)
@@ -106,11 +106,12 @@ def _foliage(dice: Dice, boughs: _Boughs, droop: float) -> tuple[Limbs, Leaves]:
     forward = unit(boughs.at(bough, along + 0.01) - starts)
     sideways = np.cross(UP, unit(boughs.outward))[bough] * (number % 2 * 2 - 1)[:, None]
     # A bough is a frond, widest past its middle. Some branchlets spread, and the rest hang.
-    width_m = np.minimum(0.08 + 0.3 * boughs.lengths_m[bough], 0.95)
-    lengths_m = 0.1 + width_m * np.sin(np.pi * along**1.4) ** 0.8 * dice.between(0.5, 1.15, count)
+    width_m = np.minimum(0.32 * boughs.lengths_m[bough], 0.95)
+    lengths_m = 0.05 + width_m * np.sin(np.pi * along**1.4) ** 0.8 * dice.between(0.5, 1.15, count)
     hanging = droop * ages**0.4 * (0.15 + 2.6 * dice.between(0, 1, count) ** 3)
     runs = 0.75 * forward + sideways * (1 - along**12)[:, None] - hanging[:, None] * UP
     runs = unit(runs + 0.13 * dice.spread(count, 3))
+    lengths_m[bough == 0] = 0.04
     ends = starts + lengths_m[:, None] * runs
     twigs = Limbs.along(np.stack([starts, ends], axis=1), np.tile([0.004, 0.002], (count, 1)))
 

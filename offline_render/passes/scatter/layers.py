@@ -25,12 +25,12 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
     "rock": ("rock",),
 }
 _BROADLEAF_SHARES = {"trees": (0.04, 0.85), "broadleaf": (1, 1)}
-_FOLIAGE_COLORS = ((0.04, 0.058, 0.026), (0.062, 0.098, 0.026))  # needles and leaves
+_FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
 _FADE_FROM = 0.65  # of the range
 _FARTHEST_SITES = 2000  # bounds the work for a very long lens
 _LISTED_RANGE_M = 50_000.0
 _TALLEST_IN_WOODS = 1.4  # times the height; see shaders/scatter/habitat.glsl
-_ROCK_REACH = 2.0  # times its own height
+_ROCK_REACH = 2.5  # times its own height
 
 
 class Layer:

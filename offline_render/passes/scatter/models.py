@@ -26,6 +26,7 @@ _GROWERS: dict[Species, Callable[..., Tree]] = {
     "broadleaf": grow_broadleaf,
 }
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
+_LEAST_WEIGHT = 0.2  # see shaders/scatter/detail.glsl
 _KITE_AREA = 0.5
 _SEEN_OF_LEAF, _SEEN_OF_SHOOT = 0.5, np.pi / 4  # the mean share of its area, from all sides
 
@@ -78,7 +79,7 @@ def shapes_of(species: Species) -> list[Shape]:
 
 def _pack_rock(points: Vector, normals: Vector) -> Shape:
     radius = lengths(points).max()
-    facts = np.concatenate([[0], _floats([radius, 1, 0, 0, 0, 0, 0, 0, 0])]).astype(np.uint32)
+    facts = np.concatenate([[0], _floats([radius, 1, 0, 0, 0, 0, 0, 0, 0, 0])]).astype(np.uint32)
     return Shape(facts, _NONE, _NONE, _floats(np.column_stack([normals, lengths(points)])))
 
 
@@ -93,30 +94,44 @@ def _pack_tree(tree: Tree) -> Shape:
     light = crown_light(points, leaf_m2 * (np.arange(len(points)) < count))
     light_words = _bytes(light[:, :3], light[:, 3])
 
-    sizes = Dice(count).between(0.25, 0.72, count)
+    weights = _importance(light[:count, 3])
+    order, ranks = _ranks(weights)
+    priorities = _floats(ranks) >> 8 << 8 | np.rint(255 * weights[order]).astype(np.uint32)
     leaf_columns = [
         _floats(leaves.centres / height_m),
-        _bytes(leaves.axes, sizes),
+        _bytes(leaves.axes, Dice(count).between(0.25, 0.72, count)),
         _bytes(leaves.normals, leaves.hues),
         _bytes(leaves.boughs, leaves.room_m / height_m),
-        *[light_words[:count]] * 2,
+        light_words[:count],
     ]
-    # Neighbours get ranks that are far apart, so any share of them is spread evenly.
-    order = np.argsort(np.arange(count) * _GOLDEN_RATIO % 1)
     ends = np.concatenate([limbs.ends, limbs.radii[..., None]], axis=2) / height_m
     tangents = _bytes(limbs.tangents, 0 * limbs.radii)
     limb_columns = [_floats(ends.reshape(-1, 8)), tangents, *[light_words[count:]] * 2]
 
     spreads = lengths(leaves.centres[:, :2]) / height_m
     size = np.array(tree.leaf_size_m) / height_m
-    numbers = [spreads.max(), height_m, count * leaf_m2 / height_m**2, *size]
+    numbers = [spreads.max(), height_m, count * leaf_m2 / height_m**2, weights.mean(), *size]
     facts = _floats([*numbers, np.quantile(spreads, 0.9), *tree.bark])
     return Shape(
         np.concatenate([[needled], facts]).astype(np.uint32),
         np.column_stack(limb_columns),
-        np.column_stack(leaf_columns)[order],
+        np.column_stack([np.column_stack(leaf_columns)[order], priorities]),
         _NONE,
     )
+
+
+def _importance(openness: Vector) -> Vector:
+    """Leaves deep in a crown are dark and half hidden, so fewer and larger ones will do."""
+    return np.asarray(((openness / np.quantile(openness, 0.85)) ** 1.5).clip(_LEAST_WEIGHT, 1))
+
+
+def _ranks(weights: Vector) -> tuple[NDArray[np.intp], Vector]:
+    """The order in which leaves are listed, and the limit above which each of the list is drawn."""
+    # Neighbours get ranks that are far apart, so any share of them is spread evenly.
+    ranks = np.arange(len(weights)) * _GOLDEN_RATIO % 1 / weights
+    order = np.argsort(ranks)
+    even = (np.arange(len(weights)) + 0.5) / weights.sum()
+    return order, np.where(even < 1, even, np.maximum(even, ranks[order]))
 
 
 def _ordered_limbs(tree: Tree, height_m: float) -> Limbs:

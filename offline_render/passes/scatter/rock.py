@@ -27,11 +27,11 @@ def carve_rock(variant: int) -> Vector:
 
 def _distances(dice: Dice, directions: Vector) -> Vector:
     """From the middle to the surface."""
-    half_size = np.array([dice.between(1.2, 1.8), dice.between(0.95, 1.3), 1])
+    half_size = np.array([dice.between(1.4, 2.3), dice.between(1.1, 1.6), 1])
     normals = unit(dice.spread(_FACES + _CHIPS, 3))
-    shares = np.concatenate([dice.between(0.55, 0.8, _FACES), dice.between(0.8, 1, _CHIPS)])
+    shares = np.concatenate([dice.between(0.42, 0.7, _FACES), dice.between(0.68, 0.95, _CHIPS)])
     nearness = (directions @ normals.T / (shares * lengths(normals * half_size))).clip(0.01)
-    sharpness = dice.between(14, 60)
+    sharpness = dice.between(25, 80)
     worn = (nearness**sharpness).sum(axis=-1) + lengths(directions / half_size) ** sharpness
     frequencies = np.geomspace(3, 30, _WAVES)
     waves = unit(dice.spread(_WAVES, 3)).T * frequencies

@@ -94,9 +94,11 @@ Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_p
     const float PATCH_ASPECT = 0.7, NEEDLED_PATCH_ASPECT = 0.36;
     Model model = tree.model;
     bool needled = model.needled != 0u;
-    float limit = leaf_limit(model, tree.thing.height_m, tall_px);
-    float area = thinned_area(limit, (index + 0.5) / model.leaf_count) * kept_area(model, tall_px);
-    float merged = ramp(0.0, -4.0, log2(limit * max(square(model.height_m / tree.thing.height_m), 1.0)));
+    float weight = float(floatBitsToUint(leaf.rank) & 255u) / 255.0;
+    float share = leaf_share(model, tree.thing.height_m);
+    float limit = min(weight * leaf_limit(model, tree.thing, tall_px), UNTHINNED_LIMIT * share);
+    float area = thinned_area(limit, weight * leaf.rank) * kept_area(model, tree.thing, tall_px);
+    float merged = ramp(0.0, -4.0, log2(limit / share));
     vec3 to_viewer = normalize(viewer.xyz - viewer.w * centre);
     vec3 axis = mix(placed_direction(tree, leaf.axis), placed_direction(tree, leaf.bough), merged);
     axis = normalize(axis - 0.8 * merged * to_viewer * dot(axis, to_viewer) + 1e-6);

@@ -20,7 +20,7 @@ Response mixed_response(vec3 outward, vec3 to_eye) {
     float angle = acos(cosine);
     float sine = sqrt(1.0 - square(cosine));
     vec2 lit = 2.0 / (3.0 * PI * PI) * (sine + vec2(PI - angle, -angle) * cosine);
-    lit.x *= 1.0 + 0.6 * dot(outward, sky.sun);
+    lit.x *= 1.0 + 0.85 * dot(outward, sky.sun);
     lit.y *= 0.8 + 1.1 * square(square(saturate(-cosine)));
     vec3 normal = normalize(outward + 0.7 * to_eye + 0.5 * UP);
     return Response(vec3(lit, 0.7 * sheen(normal, to_eye, 0.7)), normal,
@@ -34,10 +34,10 @@ float sky_past_neighbours(float crowding, float level) {
 
 // The maps cannot tell what lies within a few texels, so the baked light stands for that.
 float sun_in_crown(Tree tree, TreeSurface surface) {
-    const vec2 BIAS_TEXELS = vec2(0.8, 3.5);
+    const vec2 BIAS_TEXELS = vec2(0.7, 2.2);
     float blind_m = surface.size_m + BIAS_TEXELS.y * solid_texel_m(length(surface.position));
-    float baked = 0.85 * ramp(0.0, 0.12, blind_m / tree.thing.height_m);
-    return mix(1.0, saturate(1.7 * through_crown(surface.light, sky.sun)), baked)
+    float baked = 0.95 * ramp(0.0, 0.06, blind_m / tree.thing.height_m);
+    return mix(1.0, smooth_ramp(0.0, 0.65, through_crown(surface.light, sky.sun)), baked)
          * solid_sun_visibility(surface.position, surface.size_m * vec2(1.0, 2.0), BIAS_TEXELS);
 }
 
@@ -62,9 +62,9 @@ vec3 shade_tree(uint index, vec3 position, vec3 sunlight) {
     // Light that other leaves have scattered, and the land below.
     Leaf mean = foliage_of(tree, 0.0, 0.3);
     vec3 scattering = mean.reflectance + mean.transmittance;
-    vec3 caught = 0.5 * sunlight * sqrt(through_crown(surface.light, sky.sun))
+    vec3 caught = 0.6 * sunlight * pow(through_crown(surface.light, sky.sun), 0.75)
                 + sky_irradiance(UP) * sqrt(surface.light.w);
-    vec3 glow = among * (0.42 * caught * scattering / (1.0 - scattering)
+    vec3 glow = among * (0.3 * caught * scattering / (1.0 - scattering)
                          + 0.5 * among * sky.daylight.at[0].ground * through_crown(surface.light, -UP));
     Lighting light = Lighting(sunlight * sun_in_crown(tree, surface), open_sky, glow);
     vec3 lamplight = surface.leaf.reflectance * lamp_irradiance(position, surface.normal)

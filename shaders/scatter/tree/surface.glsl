@@ -32,7 +32,7 @@ Leaf foliage_of(Tree tree, float own, float openness) {
 Leaf bark_of(Tree tree, vec3 from_root, vec3 tangent, inout vec3 normal, float pixel_m) {
     const float FURROWS_M = 0.9, MOTTLE_M = 5.0;  // the sides of their tiles of noise
     const float STRETCH = 7.0;
-    const vec3 LICHEN = vec3(0.13, 0.15, 0.1);
+    const vec3 LICHEN = vec3(0.09, 0.11, 0.07);
     vec3 side = square_to(tangent, vec3(0.6, 0.8, 0.0));
     vec2 round_limb = vec2(dot(from_root, side), dot(from_root, cross(tangent, side)));
     vec2 at = vec2(abs(dot(normal, side)) < 0.7 ? round_limb.x : round_limb.y, dot(from_root, tangent));
@@ -80,7 +80,8 @@ TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
 TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     TreeLeaf leaf = scatter.leaves.at[tree.model.first_leaf + index];
     vec3 centre = swayed(tree, leaf.centre);
-    Sprig sprig = posed_leaf(tree, leaf, index, centre, tallness_at(tree, centre, FAR_AWAY), CAMERA);
+    float tall_px = tallness_at(tree, centre, FAR_AWAY);
+    Sprig sprig = posed_leaf(tree, leaf, index, centre, tall_px, CAMERA);
     bool needled = tree.model.needled != 0u;
     vec2 on_sprig = vec2(dot(position - sprig.centre, sprig.axis), dot(position - sprig.centre, sprig.side))
                   / max(sprig.size_m, 1e-6);
@@ -90,16 +91,18 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     surface.position = position;
     surface.size_m = 0.4 * sprig.size_m.x;
     surface.light = vec4(placed_direction(tree, leaf.light), unpackSnorm4x8(leaf.light).w);
-    surface.blur = mix(needled ? 0.6 : 0.0, 1.0, sqrt(sprig.merged));
+    surface.blur = mix(needled ? 0.5 : 0.0, 0.6, sprig.merged) + 0.4 * remoteness(tall_px);
     float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged);
     // A midrib is paler than its leaf, and a shoot toward its tip.
     own += needled ? 1.2 * on_sprig.x : 0.0;
     surface.leaf = foliage_of(tree, own, surface.light.w);
-    vec3 normal = cross(sprig.side, sprig.axis);
+    vec3 normal = placed_direction(tree, leaf.normal);
     if (needled) {
-        normal += 0.7 * placed_direction(tree, leaf.normal) + 1.5 * on_sprig.y * sprig.side;
+        normal = 0.7 * normal + cross(sprig.side, sprig.axis) + 1.5 * on_sprig.y * sprig.side;
     } else {
-        normal += 0.5 * on_sprig.x * sprig.axis - FOLD * clamp(12.0 * on_sprig.y, -1.0, 1.0) * sprig.side;
+        float fold = FOLD * clamp(12.0 * on_sprig.y, -1.0, 1.0);
+        normal = normalize(fluttered(tree, index, normal, sprig.axis))
+               + 0.5 * on_sprig.x * sprig.axis - fold * sprig.side;
     }
     surface.normal = normalize(dot(normal, position) > 0.0 ? -normal : normal);
     return surface;
