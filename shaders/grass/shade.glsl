@@ -4,6 +4,7 @@
 
 #include "grass/ground.glsl"
 #include "grass/pieces.glsl"
+#include "solids/shadow.glsl"
 
 const vec3 POLLEN_ALBEDO = vec3(0.55, 0.33, 0.02);
 

@@ -20,14 +20,9 @@ float limbs_wanted(float tall_px) {
     return max(0.1 * tall_px * sqrt(tall_px) - 8.0, 0.0);
 }
 
-// From 0 for a lone tree to 1 in a closed wood.
-float crowding(Instance tree) {
-    return unpackUnorm4x8(tree.surroundings).x;
-}
-
 // The share of its leaves' area that a tree keeps. The rest would be hidden, or its heart has it.
 float kept_area(Model model, Instance tree, float tall_px) {
-    float from_afar = (model.needled != 0u ? 0.55 : 1.0) * mix(1.0, 0.6, crowding(tree));
+    float from_afar = (model.needled != 0u ? 0.55 : 1.0) * mix(1.0, 0.6, tree.crowding);
     return mix(1.0, from_afar, remoteness(tall_px));
 }
 
@@ -42,7 +37,7 @@ float leaf_share(Model model, float height_m) {
 float leaf_limit(Model model, Instance tree, float tall_px) {
     const float FEWEST = 5.0;
     const float LEAST_WEIGHT = 0.2;
-    float speck_px = scatter.speck_px * pow(0.1 * tall_px, 0.15) * mix(0.3, 1.1, crowding(tree));
+    float speck_px = scatter.speck_px * pow(0.1 * tall_px, 0.15) * mix(0.3, 1.1, tree.crowding);
     float specks = kept_area(model, tree, tall_px) * model.leaf_area * square(tall_px) / speck_px;
     float whole = UNTHINNED_LIMIT * leaf_share(model, tree.height_m) / LEAST_WEIGHT;
     return min(max(specks, FEWEST / model.mean_weight) / model.leaf_count, whole);

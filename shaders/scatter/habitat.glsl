@@ -94,7 +94,11 @@ bool settle(Cell cell, uint site, out Instance thing) {
     vec3 look = next_random(stream) - 0.5;
     float crowding = layer.form == TREE ? crowding_of(layer, habitat.cover) : 0.0;
     size *= habitat.vigour * relative_height(layer, build.x);
-    thing.model = layer.first_models[int(falls_under(kind.x, habitat.broadleaf, size))]
+    bool broadleaf = falls_under(kind.x, habitat.broadleaf, size);
+    if (broadleaf && !listed && look.z + 0.5 >= layer.broadleaves_kept) {
+        return false;
+    }
+    thing.model = layer.first_models[int(broadleaf)]
                 + (listed ? site % layer.variants : uint(kind.y * layer.variants));
     if (falls_under(kind.z, ramp(0.35, 0.75, crowding * min(size, 1.0)), size)) {
         thing.model += layer.variants;
@@ -105,8 +109,11 @@ bool settle(Cell cell, uint site, out Instance thing) {
     thing.turn = unit_vector(TAU * build.y) * (1.0 + 0.7 * layer.variation * (build.z - 0.5));
     thing.layer = cell.level;
     thing.seed = stream.z;
-    vec2 tint = 0.5 + layer.variation * (1.3 * look.xy + 0.22 * habitat.tint);
-    thing.surroundings = packUnorm4x8(vec4(crowding, place.open_sky, tint));
+    vec2 tint = layer.variation * (2.6 * look.xy + 0.44 * habitat.tint);
+    thing.tint = packSnorm4x8(vec4(tint, 0.0, 0.0));
+    thing.slope = place.fall;
+    thing.crowding = crowding;
+    thing.open_sky = place.open_sky;
     return size > 0.0;
 }
 

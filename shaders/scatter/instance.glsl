@@ -41,6 +41,7 @@ struct ScatterLayer {
     float reach_m;    // no part of a thing is further from its root
     vec2 fade_m;      // things dwindle to nothing between these distances
     vec2 broadleaf;   // their share where the terrain's woods have none, and where they have all
+    float broadleaves_kept;  // among conifers, since each takes more room
     uvec2 first_models;  // of conifers, and of broadleaves
     uint variants;       // of each, in the open; trees have as many more for a closed wood
     vec3 colors[2];
@@ -55,7 +56,10 @@ struct Instance {
     uint limbs;      // of the elements that the camera draws
     uint first_batch;  // within its plot
     uint seed;
-    uint surroundings;  // bytes: how closed the wood is, the open sky, a hue and a brightness
+    uint tint;       // signed bytes: a hue and a brightness
+    vec2 slope;      // of the ground
+    float crowding;  // from 0 for a lone tree to 1 in a closed wood
+    float open_sky;  // that the land leaves
 };
 BUFFER_ALIGNED(Instances, Instance, 16);
 

@@ -10,7 +10,7 @@ UNIFORMS(Parameters) {
     Image2D open_sky;
 };
 
-const float DARKEST = 0.22;  // leaves pass some light on, however many there are
+const float DARKEST = 0.3;  // leaves pass some light on, however many there are
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);

@@ -6,6 +6,7 @@
 #include "grass/ground.glsl"
 #include "scatter/instance.glsl"
 #include "shade/samples.glsl"
+#include "shade/sun_visibility.glsl"
 
 // A bit for each of the pixel's samples that shows this form.
 uint samples_of_form(ivec2 pixel, uint form) {

@@ -15,7 +15,7 @@ vec3 shade_rock(uint index, vec3 position) {
     vec3 lifted = position + 1.2 * solid_texel_m(length(position)) * rock_normal(rock, position);
     float visible = solid_sun_visibility(lifted, COARSER_MESH * rock.height_m * vec2(1.0, 2.0),
                                          vec2(1.0, 2.0));
-    float open_sky = coat.openness * unpackUnorm4x8(rock.surroundings).y * sky_past_trees(position.xy);
+    float open_sky = coat.openness * rock.open_sky * sky_past_trees(position.xy);
     vec3 irradiance = sunlight_on_solids(position) * visible * saturate(dot(coat.normal, sky.sun))
                     + open_sky * ambient_irradiance(coat.normal)
                     + lamp_irradiance(position, coat.normal);

@@ -41,6 +41,12 @@ float solid_map_handover(int index, float distance) {
     return ramp(SOLE_SOLID_SHARE * range_m, range_m, distance);
 }
 
+// 1 within the maps, and 0 beyond them.
+float solid_maps_share(float distance) {
+    int count = land_shadow.solids.map_count;
+    return count > 0 ? 1.0 - solid_map_handover(max(count - 1, 0), distance) : 0.0;
+}
+
 // The width of the texels that shade what is this far away. It has no steps.
 float solid_texel_m(float distance) {
     int index = solid_map_at(distance);

@@ -80,7 +80,7 @@ void shelter_under_trees(float woodland, float soil, inout Place place, inout Co
     float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
                     * (1.0 - shelter_plan_share(place.position.xy));
     float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
-    float littered = soil * smooth_ramp(0.5, 0.24, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
+    float littered = soil * smooth_ramp(0.54, 0.3, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
     vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
     coat.albedo = mix(coat.albedo, litter, 0.85 * littered);
     place.open_sky *= open;
@@ -94,6 +94,10 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     float woodland = woodland_share(place, soil);
     float wooded = woodland * woods_presence(place.position, land_shadow.solids.handover_m);
     shelter_under_trees(woodland - wooded, soil, place, coat);
+    if (land_shadow.solids.handover_m.y > 0.0) {
+        float unmapped = 1.0 - solid_maps_share(length(place.position));
+        sunlight *= 1.0 - 0.85 * (woodland - wooded) * unmapped;
+    }
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {
         Wood wood = wood_at(place, wooded);

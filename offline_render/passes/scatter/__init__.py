@@ -26,6 +26,7 @@ __all__ = ["Population", "Scattering"]
 _MOST_BATCHES = PRIMITIVES_PER_KIND // (4 * 8)  # for 4 forms, and 8 elements in a batch
 _SHELTER_TEXELS, _SHELTER_TEXEL_M = 256, 2.0  # see shaders/solids/maps.glsl
 _RINGS = (2.0, 8.0, 30.0)  # in heights of the tallest thing; each ring hides some of the next
+_MAPPED_SHARE = 0.23  # of the distance at which things are gone
 _SHADOW_COARSENING = 0.4
 _SHADOW_PX_PER_TEXEL = 0.7
 _WIDEST_IMAGE_PX = 3840  # a larger one has no more detail
@@ -124,15 +125,17 @@ class Scattering:
         ]
         self._oversize = max(max(scene.output.size) / _WIDEST_IMAGE_PX, 1)
         self.detail = DETAILS[scene.output.quality]
+        self._typical_m = max(section.height_m for section in scene.scatter)
         self.tallest_m = max(layer.tallest_m for layer in self._layers)
 
     def range_m(self, moment: Moment) -> float:
-        """No thing is further from the camera."""
+        """Beyond it there is nothing, or nothing that is large enough to need a shadow map."""
         place, fades = moment.eye.position, self._fades_m(moment)
+        mapped_m = _MAPPED_SHARE * self._measure(moment) * self._typical_m
         pairs = zip(self._layers, fades, strict=True)
         level_m = max(layer.needed_range_m(place, gone_m) for layer, (_, gone_m) in pairs)
         drop_m = max(abs(place[2] - side) for side in (self._ground.lowest, self._ground.highest))
-        return min(math.hypot(level_m, drop_m), max(gone_m for _, gone_m in fades))
+        return min(math.hypot(level_m, drop_m), max(gone_m for _, gone_m in fades), mapped_m)
 
     def place(self, queues: Queues, moment: Moment) -> Population:
         """Record the placing of all things that are in view, and of those whose shadows are."""
@@ -158,7 +161,7 @@ class Scattering:
             gpu,
             moment,
             {layer.form for layer in self._layers},
-            [m for ring in _RINGS if (m := ring * self.tallest_m) < self.range_m(moment) / 2],
+            [m for ring in _RINGS if (m := ring * self.tallest_m) < self.range_m(moment)],
             detail.culling,
             plots,
             self._settle(queues, plots, scatter, land),
@@ -192,8 +195,11 @@ class Scattering:
         return {"eye": land["eye"], "scatter": scatter, "selected": plots}
 
     def _fades_m(self, moment: Moment) -> list[tuple[float, float]]:
-        measure = moment.eye.focal_px / (self._oversize * self.detail.last_height_px)
-        return [layer.fade_m(measure) for layer in self._layers]
+        return [layer.fade_m(self._measure(moment)) for layer in self._layers]
+
+    def _measure(self, moment: Moment) -> float:
+        """How many times its height away a thing is gone."""
+        return moment.eye.focal_px / (self._oversize * self.detail.last_height_px)
 
 
 def _sways(gpu: Gpu, plots: Queue, name: str) -> Buffer:

@@ -20,11 +20,11 @@ from offline_render.passes.scatter.parts import (
 _HEIGHT_M = 22.0
 _TRUNK_RADIUS_M = 0.24
 _BARK = (0.075, 0.06, 0.05)
-_SHOOT_M = (0.17, 0.036)
+_SHOOT_M = (0.2, 0.033)
 _WHORL_M = 0.52  # a year's growth
 _BOUGHS_IN_WHORL = 6
 _BRANCHLET_SPACING_M = 0.085
-_SHOOT_SPACING_M = 0.046
+_SHOOT_SPACING_M = 0.04
 _DEAD_BOUGHS = 70
 
 

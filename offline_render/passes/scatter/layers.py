@@ -24,7 +24,8 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
     "broadleaf": ("broadleaf",),
     "rock": ("rock",),
 }
-_BROADLEAF_SHARES = {"trees": (0.04, 0.85), "broadleaf": (1, 1)}
+_BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}
+_BROADLEAVES_KEPT = 0.55
 _FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
 _FADE_FROM = 0.65  # of the range
 _FARTHEST_SITES = 2000  # bounds the work for a very long lens
@@ -66,14 +67,15 @@ class Layer:
             "stiffness": section.stiffness,
             "reach_m": self.reach_m,
             "broadleaf": _BROADLEAF_SHARES.get(section.kind, (0, 0)),
+            "broadleaves_kept": _BROADLEAVES_KEPT if section.kind == "trees" else 1,
             "first_models": (models.first[species[0]], models.first[species[-1]]),
             "variants": VARIANTS[species[0]],
         }
 
-    def fade_m(self, px_per_radian: float) -> tuple[float, float]:
-        """Where its things begin to dwindle, and are gone. Those are 1 px tall at that measure."""
+    def fade_m(self, heights: float) -> tuple[float, float]:
+        """Where its things begin to dwindle, and are gone: unless set, so many `heights` away."""
         farthest_m = _LISTED_RANGE_M if len(self._spots) else _FARTHEST_SITES * self._spacing_m
-        range_m = min(self._section.range or self._section.height_m * px_per_radian, farthest_m)
+        range_m = min(self._section.range or self._section.height_m * heights, farthest_m)
         return _FADE_FROM * range_m, range_m
 
     def needed_range_m(self, place: Vector, range_m: float) -> float:

@@ -14,7 +14,8 @@ MAX_CROWDING = 60  # density in 1/m² times the square of the height
 Kind: TypeAlias = Literal["trees", "conifer", "broadleaf", "rock"]
 Within: TypeAlias = Literal["woods", "open", "anywhere"]  # as in shaders/scatter/instance.glsl
 
-_TREE_DEFAULTS, _ROCK_DEFAULTS = (260.0, 20.0), (60.0, 0.7)  # density and height
+_DENSITIES: dict[Kind, float] = {"trees": 260, "conifer": 260, "broadleaf": 140, "rock": 60}
+_TREE_HEIGHT_M, _ROCK_HEIGHT_M = 20.0, 0.7
 _M2_PER_HECTARE = 10_000
 _RULES = ("density", "within", "clumping", "region", "mask", "slope", "altitude")
 
@@ -33,7 +34,7 @@ class Scatter(Placed):
         "or `mask` on a terrain that has any; otherwise anywhere.",
     )
     density: Number | None = key(
-        None, "Where they are thickest. Unset: 260 trees, or 60 rocks.", "1/ha", ge=0.01, le=1e5
+        None, "Where they are thickest. Unset: by `kind`.", "1/ha", ge=0.01, le=1e5
     )
     positions: tuple[_Spot, ...] | None = key(
         None,
@@ -70,13 +71,9 @@ class Scatter(Placed):
     @property
     def per_m2(self) -> float:
         """The density, set or not."""
-        return (self.density or self._defaults[0]) / _M2_PER_HECTARE
+        return (self.density or _DENSITIES[self.kind]) / _M2_PER_HECTARE
 
     @property
     def height_m(self) -> float:
         """The height, set or not."""
-        return self.height or self._defaults[1]
-
-    @property
-    def _defaults(self) -> tuple[float, float]:
-        return _ROCK_DEFAULTS if self.kind == "rock" else _TREE_DEFAULTS
+        return self.height or (_ROCK_HEIGHT_M if self.kind == "rock" else _TREE_HEIGHT_M)

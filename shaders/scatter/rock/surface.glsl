@@ -25,7 +25,7 @@ Coat boulder_coat(Instance rock, vec3 position) {
     vec3 gradient = 0.3 * large.gradient + 0.3 * small.gradient + 0.06 * specks.xyz;
     float crevice = smooth_ramp(0.5, -5.5, 0.5 * (large.height + small.height));
 
-    vec2 tint = 2.0 * unpackUnorm4x8(rock.surroundings).zw - 1.0;
+    vec2 tint = unpackSnorm4x8(rock.tint).xy;
     vec3 albedo = scatter.layers[rock.layer].colors[0]
                 * exp(0.4 * tint.y + 0.12 * (large.tint + small.tint + blotches.x + specks.x)
                       - 0.6 * crevice + (tint.x + 0.4 * blotches.y) * vec3(0.1, 0.0, -0.14));

@@ -13,7 +13,8 @@ const uint NEEDLE_PAIRS = 14;
 // From 0 for a kite to 1 for the true outline.
 float unfolding(Sprig sprig, bool needled) {
     float width_px = sprig.size_m.y * eye.focal_px / length(sprig.centre);
-    return ramp(0.1, 0.0, sprig.merged) * (needled ? ramp(3.5, 6.0, width_px) : ramp(4.5, 8.0, width_px));
+    float from_px = needled ? 2.8 : 4.5;
+    return ramp(0.4, 0.2, sprig.merged) * ramp(from_px, 1.7 * from_px, width_px);
 }
 
 uint piece_count(bool needled, float unfolded) {

@@ -32,12 +32,22 @@ float sky_past_neighbours(float crowding, float level) {
     return mix(1.0, 0.2, crowding * smooth_ramp(1.0, 0.25, level));
 }
 
+// The same for the sun, on average. It stands for the shadow maps beyond their end.
+float sun_past_neighbours(Instance tree, float level) {
+    const float DEPTH = 1.5;  // optical, of a closed canopy from above
+    float rise = max(sky.sun.z - dot(tree.slope, sky.sun.xy), 0.0) + 0.04;
+    return exp(-DEPTH * tree.crowding * square(ramp(1.05, 0.2, level)) / rise);
+}
+
 // The maps cannot tell what lies within a few texels, so the baked light stands for that.
-float sun_in_crown(Tree tree, TreeSurface surface) {
+float sun_in_crown(Tree tree, TreeSurface surface, float level) {
     const vec2 BIAS_TEXELS = vec2(0.7, 2.2);
-    float blind_m = surface.size_m + BIAS_TEXELS.y * solid_texel_m(length(surface.position));
-    float baked = 0.95 * ramp(0.0, 0.06, blind_m / tree.thing.height_m);
+    float distance = length(surface.position);
+    float mapped = solid_maps_share(distance);
+    float blind_m = surface.size_m + BIAS_TEXELS.y * solid_texel_m(distance);
+    float baked = 0.95 * max(ramp(0.0, 0.06, blind_m / tree.thing.height_m), 1.0 - mapped);
     return mix(1.0, smooth_ramp(0.0, 0.65, through_crown(surface.light, sky.sun)), baked)
+         * mix(sun_past_neighbours(tree.thing, level), 1.0, mapped)
          * solid_sun_visibility(surface.position, surface.size_m * vec2(1.0, 2.0), BIAS_TEXELS);
 }
 
@@ -54,19 +64,18 @@ vec3 shade_tree(uint index, vec3 position, vec3 sunlight) {
         response = mix_responses(own, response, surface.blur);
     }
 
-    vec4 around = unpackUnorm4x8(tree.thing.surroundings);
     float level = (position.z - tree.thing.root.z) / tree.thing.height_m;
-    float among = sky_past_neighbours(around.x, level);
-    float open_sky = around.y * among
+    float among = sky_past_neighbours(tree.thing.crowding, level);
+    float open_sky = tree.thing.open_sky * among
                    * saturate(1.25 * through_crown(surface.light, 0.75 * UP + 0.3 * response.normal));
     // Light that other leaves have scattered, and the land below.
     Leaf mean = foliage_of(tree, 0.0, 0.3);
     vec3 scattering = mean.reflectance + mean.transmittance;
     vec3 caught = 0.6 * sunlight * pow(through_crown(surface.light, sky.sun), 0.75)
                 + sky_irradiance(UP) * sqrt(surface.light.w);
-    vec3 glow = among * (0.3 * caught * scattering / (1.0 - scattering)
+    vec3 glow = among * (0.36 * caught * scattering / (1.0 - scattering)
                          + 0.5 * among * sky.daylight.at[0].ground * through_crown(surface.light, -UP));
-    Lighting light = Lighting(sunlight * sun_in_crown(tree, surface), open_sky, glow);
+    Lighting light = Lighting(sunlight * sun_in_crown(tree, surface, level), open_sky, glow);
     vec3 lamplight = surface.leaf.reflectance * lamp_irradiance(position, surface.normal)
                    + surface.leaf.transmittance * lamp_irradiance(position, -surface.normal);
     return leaf_radiance(surface.leaf, response, light) + lamplight * sqrt(surface.light.w) / PI;

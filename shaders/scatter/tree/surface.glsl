@@ -19,7 +19,7 @@ struct TreeSurface {
 // `own` is a hue from -1 to 1.
 Leaf foliage_of(Tree tree, float own, float openness) {
     bool needled = tree.model.needled != 0u;
-    vec2 tint = 2.0 * unpackUnorm4x8(tree.thing.surroundings).zw - 1.0;
+    vec2 tint = unpackSnorm4x8(tree.thing.tint).xy;
     // What grows in the light is younger and yellower.
     float hue = tint.x + 0.6 * own + 1.2 * (openness - 0.3);
     vec3 albedo = scatter.layers[tree.thing.layer].colors[needled ? 0 : 1]
@@ -29,13 +29,14 @@ Leaf foliage_of(Tree tree, float own, float openness) {
 }
 
 // Furrows run along a limb, and moss and lichen mottle it.
-Leaf bark_of(Tree tree, vec3 from_root, vec3 tangent, inout vec3 normal, float pixel_m) {
+Leaf bark_of(Tree tree, vec3 on_axis, vec3 tangent, float radius_m, float pixel_m,
+             inout vec3 normal) {
     const float FURROWS_M = 0.9, MOTTLE_M = 5.0;  // the sides of their tiles of noise
     const float STRETCH = 7.0;
     const vec3 LICHEN = vec3(0.09, 0.11, 0.07);
     vec3 side = square_to(tangent, vec3(0.6, 0.8, 0.0));
-    vec2 round_limb = vec2(dot(from_root, side), dot(from_root, cross(tangent, side)));
-    vec2 at = vec2(abs(dot(normal, side)) < 0.7 ? round_limb.x : round_limb.y, dot(from_root, tangent));
+    float angle = atan(dot(normal, side), dot(normal, cross(tangent, side)));
+    vec2 at = vec2(radius_m * angle, length(on_axis));
     float lod = log2(pixel_m * noise.texels);
     vec4 furrows = sample_tiled(noise.tile, at / (FURROWS_M * vec2(1.0, STRETCH)), lod - log2(FURROWS_M));
     vec4 coarse = sample_tiled(noise.tile, at / (FURROWS_M * vec2(3.0, 9.0)), lod - log2(3.0 * FURROWS_M));
@@ -70,9 +71,9 @@ TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
         surface.light = vec4(0.4 * surface.normal + 0.15 * UP, mix(0.14, 0.5, square(along)));
         surface.leaf = foliage_of(tree, 0.0, surface.light.w);
     } else {
-        vec3 from_root = tree.thing.height_m * placed_vector(tree.thing, mix(limb.start, limb.end, along));
-        surface.leaf = bark_of(tree, from_root + radius_m * surface.normal, tangent, surface.normal,
-                               length(position) / eye.focal_px);
+        vec3 on_axis = tree.thing.height_m * mix(limb.start, limb.end, along);
+        float pixel_m = length(position) / eye.focal_px;
+        surface.leaf = bark_of(tree, on_axis, tangent, radius_m, pixel_m, surface.normal);
     }
     return surface;
 }
