@@ -23,7 +23,7 @@ TRACED_BLOCK_PX, MARCHED_BLOCK_PX, PATHS = 12, 3, 24
 PARCELS, DESCRIPTORS = 8, 16
 HEIGHT = 5  # the descriptor of the height above the base
 BLOCKS_PER_CASE = 150
-RIDGE = 1e-4
+RIDGE = 2e-3  # with less, the hollows of a deck glow under a low sun
 
 
 @dataclass
