@@ -177,7 +177,8 @@ def test_the_followed_height_is_continuous_in_the_clearance(detailed):
 
 
 def test_the_sea_is_level_and_nothing_roots_in_it(gpu):
-    ground = Ground(gpu, Terrain.model_validate({"landform": "islands", "samples": 256}), seed=7)
+    islands = Terrain.model_validate({"landform": "islands", "samples": 256})
+    ground = Ground(gpu, islands, seed=7, water_level=islands.natural_water_level)
     found = probe(gpu, ground, scattered(2000, 4000))
     flooded = found["height"] < -1
     assert 0.5 < flooded.mean() < 0.9

@@ -26,7 +26,8 @@ class Moment:
     @classmethod
     def of(cls, scene: Scene, time: Fraction, ground: Ground) -> "Moment":
         """As the middle of the lens sees it."""
-        return cls.seen_by(Eye(scene.pose(time, ground), scene.output.size), scene, time)
+        eye = Eye(scene.pose(time, ground), scene.output.size, water_level=scene.water_level)
+        return cls.seen_by(eye, scene, time)
 
     @classmethod
     def seen_by(cls, eye: Eye, scene: Scene, time: Fraction) -> "Moment":

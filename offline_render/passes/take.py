@@ -55,7 +55,8 @@ def plan_takes(
 
     def plan(index: int, part: Part) -> Take:
         def eye_at(time: Fraction) -> Eye:
-            return Eye(scene.pose(time, ground), scene.output.size, part.lens.point)
+            pose = scene.pose(time, ground)
+            return Eye(pose, scene.output.size, part.lens.point, scene.water_level)
 
         def later(name: str, time: Fraction) -> Later:
             return Later(name, eye_at(time), Moment.seen_by(moment.eye, scene, time))

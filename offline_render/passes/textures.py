@@ -37,7 +37,7 @@ def spectral_noise(
     amplitude = frequency**-exponent * np.exp(
         -((lowest / frequency) ** 4) - (frequency / highest) ** 2
     )
-    turns = _uniform(seed, frequency.shape)
+    turns = uniform(seed, frequency.shape)
     noise = np.fft.irfft2(amplitude * np.exp(2j * np.pi * turns))
     return np.asarray(noise / noise.std(), np.float64)
 
@@ -51,7 +51,7 @@ def perlin_noise(seed: tuple[int, ...]) -> NDArray[np.float64]:
     fade = near**3 * (near * (6 * near - 15) + 10)
     # Each component of the gradients contributes a product of one function of each axis.
     noise = np.zeros((_PERLIN_TEXELS,) * 3)
-    for axis, part in enumerate(2 * _uniform(seed, (3, *(_PERLIN_CELLS,) * 3)) - 1):
+    for axis, part in enumerate(2 * uniform(seed, (3, *(_PERLIN_CELLS,) * 3)) - 1):
         z, y, x = (fade * gaps if each == axis else fade for each in range(3))
         noise += np.einsum("ijk,zi,yj,xk->zyx", part, z, y, x, optimize=True)
     return np.asarray(noise / noise.std(), np.float64)
@@ -69,6 +69,7 @@ def make_noise(gpu: Gpu, seed: int) -> Block:
     return {"tile": tile, "perlin": perlin, "texels": _NOISE_TEXELS, "seed": seed}
 
 
-def _uniform(seed: tuple[int, ...], shape: tuple[int, ...]) -> NDArray[np.float64]:
+def uniform(seed: tuple[int, ...], shape: tuple[int, ...]) -> NDArray[np.float64]:
+    """Numbers from 0 to 1."""
     # A bit generator's raw stream, unlike numpy's distributions, is the same in every release.
     return np.asarray(np.random.PCG64(seed).random_raw(shape) / 2.0**64)

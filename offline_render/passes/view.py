@@ -19,6 +19,9 @@ SAMPLES: dict[Quality, int] = {"draft": 2, "standard": 8, "high": 8, "ultra": 8}
 VIEWS: dict[Quality, int] = {"draft": 1, "standard": 1, "high": 4, "ultra": 16}
 
 _CULLING_MARGIN_PX = 1.5
+# Waves bring into view what lies around the picture's mirror image, most of all what is higher.
+_MIRROR_MARGIN = 0.04  # of the picture's width
+_MIRROR_HEADROOM = (0.3, 0.5)  # of the focal length, but at most so much of the picture's height
 _R2_STEP = np.array([0.7548776662, 0.5698402910])  # Roberts's low-discrepancy sequence
 
 
@@ -33,15 +36,23 @@ class View:
     tile_size: Size
     samples: int
     index: int = 0
+    origin: Vector | tuple[float, float, float] = (0, 0, 0)
 
 
 class Eye:
     """A point on the camera's lens. Every position given to a kernel is measured from it.
 
     `lens` is that point, right and down, in radii. All points see the plane in focus alike.
+    What water at or above `water_level` may mirror counts as in view.
     """
 
-    def __init__(self, pose: Pose, size: Size, lens: tuple[float, float] = (0, 0)) -> None:
+    def __init__(
+        self,
+        pose: Pose,
+        size: Size,
+        lens: tuple[float, float] = (0, 0),
+        water_level: float | None = None,
+    ) -> None:
         self.pose, self.size = pose, size
         offset_m = pose.aperture_m * np.array(lens)
         self.position: Vector = pose.position + pose.world_from_view[:, :2] @ offset_m
@@ -52,10 +63,12 @@ class Eye:
         shear = offset_m / pose.focus_m
         self._pixel_from_view[:2, 2] += self.focal_px * shear
         self.pixel_from_ray = self._pixel_from_view @ self._view_from_world
-        x, y = (np.array(size) / 2 + _CULLING_MARGIN_PX) / self.focal_px + abs(shear)
-        sides = np.array([[1, 0, x], [-1, 0, x], [0, 1, y], [0, -1, y]]) @ self._view_from_world
+        around, below = (0.0, 0.0) if water_level is None else self.mirror_margins_px
+        x, y = (np.array(size) / 2 + _CULLING_MARGIN_PX + around) / self.focal_px + abs(shear)
+        low = y + below / self.focal_px
+        sides = np.array([[1, 0, x], [-1, 0, x], [0, 1, y], [0, -1, low]]) @ self._view_from_world
         self.sides = sides / np.linalg.norm(sides, axis=1, keepdims=True)
-        edges = np.array([[x, y, 1], [-x, y, 1], [x, -y, 1], [-x, -y, 1], [0, 0, 0]])
+        edges = np.array([[x, low, 1], [-x, low, 1], [x, -y, 1], [-x, -y, 1], [0, 0, 0]])
         reach = np.clip(edges @ self._view_from_world, -1, 1)[:, :2]
         self._footprint = reach.min(axis=0), reach.max(axis=0)
         self.block: Block = {
@@ -66,7 +79,16 @@ class Eye:
             "altitude": self.altitude,
             "planet_radius": PLANET_RADIUS_M,
             "anchor": anchor(self.position),
+            "over_water": water_level is not None,
+            "water_z": (water_level or 0) - self.altitude,
         }
+
+    @property
+    def mirror_margins_px(self) -> tuple[float, float]:
+        """How far the water's mirror reaches around the picture, and further below it."""
+        width, height = self.size
+        of_focal, of_height = _MIRROR_HEADROOM
+        return _MIRROR_MARGIN * width, min(of_focal * self.focal_px, of_height * height)
 
     def footprints(self, ranges_m: Vector, margins_m: Vector) -> tuple[Vector, Vector]:
         """For each range, the world corners of a rectangle under all that is seen within it."""

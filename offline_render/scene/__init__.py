@@ -15,6 +15,7 @@ from offline_render.scene.sections.output import Output, Quality
 from offline_render.scene.sections.scatter import Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
+from offline_render.scene.sections.water import Water
 from offline_render.scene.sections.wind import Wind
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "Sun",
     "Terrain",
     "Time",
+    "Water",
     "Wind",
     "load_scene",
     "nerfstudio_transforms",

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
+from pydantic import model_validator
+
 from offline_render.scene.curves import Time
 from offline_render.scene.overrides import overridden
 from offline_render.scene.pose import Ground, Pose
@@ -16,6 +18,7 @@ from offline_render.scene.sections.output import Output
 from offline_render.scene.sections.scatter import MAX_SCATTER_LAYERS, Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
+from offline_render.scene.sections.water import Water
 from offline_render.scene.sections.wind import Wind
 from offline_render.scene.validation import VERSION, validate
 from offline_render.scene.values import (
@@ -25,6 +28,8 @@ from offline_render.scene.values import (
     Switchable,
     key,
 )
+
+_OPEN_WATER_M = 20.0  # over flat ground
 
 
 class Scene(Section):
@@ -40,12 +45,33 @@ class Scene(Section):
     film: Film = key({}, "")
     wind: Wind = key({}, "")
     terrain: Switchable[Terrain] = None
+    water: Switchable[Water] = None
     grass: Annotated[tuple[Grass, ...], Repeated(Grass, most=MAX_GRASS_LAYERS)] = ()
     colliders: Annotated[tuple[Collider, ...], Repeated(Collider, most=MAX_COLLIDERS)] = ()
     scatter: Annotated[tuple[Scatter, ...], Repeated(Scatter, most=MAX_SCATTER_LAYERS)] = ()
     fog: Switchable[Fog] = None
     lights: Annotated[tuple[Light, ...], Repeated(Light, most=MAX_LIGHTS)] = ()
     clouds: Annotated[tuple[Clouds, ...], Repeated(Clouds, most=MAX_CLOUD_LAYERS)] = ()
+
+    @model_validator(mode="after")
+    def _check_water(self) -> Self:
+        if self.water and self.water.level is None and self.terrain and self.terrain.heightmap:
+            raise ValueError("water on a heightmap needs water.level")
+        return self
+
+    @property
+    def has_islands(self) -> bool:
+        """Whether its land is of the kind that brings a sea."""
+        return self.terrain is not None and self.terrain.landform == "islands"
+
+    @property
+    def water_level(self) -> float | None:
+        """The level of its lakes or sea, if it has any."""
+        if not (self.water or self.has_islands):
+            return None
+        if self.water and self.water.level is not None:
+            return self.water.level
+        return self.terrain.natural_water_level if self.terrain else _OPEN_WATER_M
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:

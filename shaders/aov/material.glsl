@@ -23,7 +23,7 @@ vec3 albedo_with_grass(Place place, vec3 bare) {
     return mix(all_stands.leaf.reflectance, underneath, seen_through_grass);
 }
 
-// The layer of woods and the sea colour the ground, but only the sea changes its normal.
+// The layer of woods colours the ground, and leaves its normal.
 Material terrain_material(uint number, vec3 position) {
     if (is_foliage(number)) {
         Spray spray = numbered_spray(number);
@@ -38,9 +38,6 @@ Material terrain_material(uint number, vec3 position) {
         Wood wood = wood_at(place, wooded);
         vec4 met = meet_crowns(wood, place);
         albedo = mix(albedo, foliage_albedo(wood, place, met.xy), met.w);
-    }
-    if (place.altitude < ground.sea_level) {
-        return Material(through_sea(place, albedo, vec3(1.0)), UP);
     }
     return Material(albedo, coat.normal);
 }
@@ -70,6 +67,7 @@ Material material_of(Hit hit) {
     case KIND_SCATTER: return scatter_material(hit.index, hit.position);
     case KIND_TERRAIN: return terrain_material(hit.index, hit.position);
     case KIND_BLADE: return blade_material(hit.index, hit.position);
+    case KIND_WATER: return Material(ground.water_color, UP);
     default: return Material(vec3(0.0), vec3(0.0));
     }
 }

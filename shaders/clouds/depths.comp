@@ -22,7 +22,7 @@ void main() {
             float depth = key_depth(view.keys.at[first_key_of(pixel) + i]);
             depths = vec2(max(depths.x, depth), min(depths.y, depth));
         }
-        distances = length(unproject(pixel + 0.5, 1.0)) / max(depths, 1.0 / FAR_AWAY);
+        distances = length(ray_through(pixel + 0.5)) / max(depths, 1.0 / FAR_AWAY);
     }
     store(surfaces, pixel - region.origin, vec4(distances, 0.0, 0.0));
     float greatest = subgroupMax(distances.y);

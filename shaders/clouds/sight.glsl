@@ -29,7 +29,7 @@ struct Sight {
 
 Sight open_sight() {
     ivec2 pixel = region_pixel();
-    return Sight(pixel, normalize(unproject(pixel + 0.5, 1.0)),
+    return Sight(pixel, normalize(ray_through(pixel + 0.5)),
                  fetch(traced.surfaces, pixel - region.origin, 0).xy, NO_CLOUD, NO_CLOUD, NO_CLOUD,
                  vec3(FAR_AWAY, 0.0, 0.0));
 }

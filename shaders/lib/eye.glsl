@@ -14,6 +14,8 @@ UNIFORMS(Eye) {
     float altitude;
     float planet_radius;
     Anchor anchor;
+    uint over_water;
+    float water_z;  // of the lowest water
 } eye;
 
 vec3 direction_through(vec2 pixel) {
@@ -34,7 +36,13 @@ vec3 position_at(vec2 offset, float altitude) {
 }
 
 // Whether any of a box may be in view, at its place or anywhere along `sweep` from there.
+// Over water, so may its mirror image.
 bool box_in_view(vec3 centre, vec3 half_size, vec3 sweep) {
+    if (eye.over_water != 0u) {
+        float lowering = max(centre.z + curvature_drop(centre.xy) - eye.water_z, 0.0);
+        centre.z -= lowering;
+        half_size.z += lowering;
+    }
     bool inside = true;
     for (int i = 0; i < 4; i++) {
         vec3 side = eye.sides[i];

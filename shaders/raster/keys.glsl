@@ -13,6 +13,10 @@ const uint KIND_TERRAIN = 1;
 const uint KIND_SCATTER = 3;
 const uint KIND_BLADE = 4;
 
+// Water needs no index, so it is a single number that the empty kind has to spare.
+const uint KIND_WATER = 5;
+const uint WATER_PRIMITIVE = 1;
+
 uint primitive_number(uint kind, uint index) {
     return kind << KIND_SHIFT | index;
 }
@@ -30,11 +34,12 @@ uint key_primitive(uint64_t key) {
 }
 
 uint key_kind(uint64_t key) {
-    return min(key_primitive(key) >> KIND_SHIFT, KIND_BLADE);
+    uint primitive = key_primitive(key);
+    return primitive == WATER_PRIMITIVE ? KIND_WATER : min(primitive >> KIND_SHIFT, KIND_BLADE);
 }
 
 uint key_index(uint64_t key) {
-    return key_primitive(key) - (key_kind(key) << KIND_SHIFT);
+    return key_primitive(key) - (min(key_primitive(key) >> KIND_SHIFT, KIND_BLADE) << KIND_SHIFT);
 }
 
 #endif

@@ -13,6 +13,7 @@ UNIFORMS(View) {
     ivec2 tile_origin;
     ivec2 tile_size;
     uint index;  // among the views that the frame accumulates
+    vec3 origin;  // of its rays; not 0 in a mirror
     Keys keys;
 } view;
 
@@ -51,8 +52,12 @@ bool tile_pixel(out ivec2 pixel) {
     return all(lessThan(local, view.tile_size));
 }
 
+vec3 ray_through(vec2 pixel) {
+    return view.ray_from_pixel * vec3(pixel, 1.0);
+}
+
 vec3 unproject(vec2 pixel, float depth) {
-    return view.ray_from_pixel * vec3(pixel, 1.0) / depth;
+    return view.origin + ray_through(pixel) / depth;
 }
 
 vec4 project(vec3 position) {

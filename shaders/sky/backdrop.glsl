@@ -6,6 +6,9 @@
 #include "sky/daylight.glsl"
 #include "sky/stars.glsl"
 
+// Water leaves the key light's disc out of its mirror, and adds it as glitter.
+layout(constant_id = 12) const bool KEY_DISC = true;
+
 // Radiance falls toward the limb as the cosine to these powers.
 const vec3 LIMB_DARKENING = vec3(0.40, 0.50, 0.65);
 const vec3 FULL_MOON_CD_PER_M2 = vec3(1.06, 1.0, 0.9) * 4800.0;
@@ -30,6 +33,9 @@ Disc disc_at(vec3 direction, vec3 centre, float radius, float pixel_angle) {
     vec3 across = (direction - centre) / drawn;
     float edge = 0.5 * pixel_angle / drawn;
     float covered = ramp(1.0 + edge, 1.0 - edge, length(across)) * square(radius / drawn);
+    if (!KEY_DISC && distance(centre, sky.sun) < SUN_RADIUS) {
+        covered = 0.0;
+    }
     float facing = sqrt(max(1.0 - dot(across, across), edge));
     return Disc(covered, normalize(across - centre * facing));
 }

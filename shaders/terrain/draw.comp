@@ -63,13 +63,25 @@ bool faces_away(Corner a, Corner b, Corner c) {
     return projected && one.x * other.y - one.y * other.x > 0.01;
 }
 
+// A mirror's view starts under the water, which must not hide anything from it.
+bool seen_from_below(ivec2 vertices[3], bool is_seam) {
+    mat3 rays;
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        rays[i] = corners[slot_of(vertices[i])].xyw;
+    }
+    vec3 normal = cross(rays[1] - rays[0], rays[2] - rays[0]);
+    return is_seam || dot(rays[0], normal) > 0.0;
+}
+
 void draw_face(Patch node, int triangle, uint primitive) {
     ivec2 vertices[3];
     if (triangle_vertices(node, triangle, vertices[0], vertices[1], vertices[2])) {
         Corner a = make_corner(corners[slot_of(vertices[0])]);
         Corner b = make_corner(corners[slot_of(vertices[1])]);
         Corner c = make_corner(corners[slot_of(vertices[2])]);
-        if (triangle >= FACES || !faces_away(a, b, c)) {
+        bool is_seam = triangle >= FACES;
+        if (view.origin.z < 0.0 ? !seen_from_below(vertices, is_seam)
+                                : is_seam || !faces_away(a, b, c)) {
             draw_triangle(a, b, c, primitive);
         }
     }

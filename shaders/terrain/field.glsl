@@ -57,7 +57,8 @@ UNIFORMS(Ground) {
     Anchor anchor;
     float lowest;
     float highest;
-    float sea_level;
+    float water_level;
+    vec3 water_color;
     Quilt quilt;
     Relief relief;
     Materials materials;

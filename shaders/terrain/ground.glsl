@@ -10,20 +10,30 @@ vec2 ruggedness(Lie lie) {
     return ruggedness(lie.height, lie.slope, lie.traits.y);
 }
 
-// Without relief it passes smoothly through every sample of the map. It goes on under the sea.
+// Without relief it passes smoothly through every sample of the map. It goes on under water.
 float ground_height(vec2 offset) {
     Lie lie = lie_at(offset, 0.0, true);
     return lie.height + relief_at(offset, ruggedness(lie), 0.0).x;
 }
 
-// Of the land or the sea, whichever is higher.
+// Where there is no water, it lies below the ground.
+float water_level_at(vec2 offset) {
+    return ground.water_level;
+}
+
+// How far above the water its bare shore reaches. A gentle shore would else be very wide.
+float shore_height_m(vec2 slope) {
+    return clamp(1.6 * length(slope), 0.03, 0.5);
+}
+
+// Of the land or the water, whichever is higher.
 float surface_height(vec2 offset) {
-    return max(ground_height(offset), ground.sea_level);
+    return max(ground_height(offset), water_level_at(offset));
 }
 
 // The same, but bilinear and without relief: for rays and bounds.
 float rough_ground_height(vec2 offset) {
-    return max(lie_at(offset, 0.0, false).height, ground.sea_level);
+    return max(lie_at(offset, 0.0, false).height, ground.water_level);
 }
 
 // Rise over run to the east and the north, averaged over `footprint_m`.
@@ -37,11 +47,12 @@ float ground_open_sky(vec2 offset) {
     return lie_at(offset, 0.0, false).traits.w;
 }
 
-// 1 where plants can root, and 0 under the sea and on sand, snow and cliffs.
+// 1 where plants can root, and 0 in water, on its shore, and on sand, snow and cliffs.
 float ground_soil(vec2 offset, vec2 slope, float altitude) {
-    float shore = max(ground.materials.sand_line, ground.sea_level);
+    float inland = (altitude - water_level_at(offset)) / shore_height_m(slope);
     float snow_line = ground.materials.snow_line;
-    return smooth_ramp(0.0, 1.0, altitude - shore) * smooth_ramp(1.05, 0.8, length(slope))
+    return smooth_ramp(0.0, 1.0, altitude - ground.materials.sand_line)
+         * smooth_ramp(0.3, 1.3, inland) * smooth_ramp(1.05, 0.8, length(slope))
          * smooth_ramp(snow_line - 50.0, snow_line - 250.0, altitude);
 }
 

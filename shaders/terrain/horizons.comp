@@ -22,7 +22,7 @@ float height_at(vec2 offset) {
     if (!on_map(piece.spot)) {
         fold(piece);
     }
-    return max(rough_field_height(piece.spot), ground.sea_level);
+    return max(rough_field_height(piece.spot), ground.water_level);
 }
 
 // Of an even sky's light on level ground, the share from above a horizon of this slope.

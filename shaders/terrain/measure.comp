@@ -36,14 +36,14 @@ void main() {
     ivec2 corner = ivec2(node % nodes.x, node / nodes.x) * (PATCH_CELLS << scale);
     for (int slot = lane; slot < PATCH_VERTICES; slot += THREADS) {
         vec2 offset = vec2(corner + (vertex_in(slot) << scale)) / ground.texels_per_m;
-        heights[slot] = max(lie_at(offset, 0.0, true).height, ground.sea_level);
+        heights[slot] = max(lie_at(offset, 0.0, true).height, ground.water_level);
     }
     barrier();
     ivec2 probes = (min(ivec2(PATCH_CELLS << scale), ground.cells - corner) >> probe_scale) + 1;
     float error = 0.0;
     for (int i = lane; i < probes.x * probes.y; i += THREADS) {
         ivec2 probe = ivec2(i % probes.x, i / probes.x) << probe_scale;
-        float height = max(fetch(ground.heights, corner + probe + RIM, 0).x, ground.sea_level);
+        float height = max(fetch(ground.heights, corner + probe + RIM, 0).x, ground.water_level);
         error = max(error, abs(height - mesh_height(probe)));
     }
     error = subgroupMax(error);

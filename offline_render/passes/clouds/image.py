@@ -33,7 +33,7 @@ class CloudImage:
         }
         formats = {"nearest": "rgba16f", "farthest": "rgba16f", "distances": "rgba32f"}
         self.images = {
-            name: gpu.scratch_image(f"merged cloud {name}", view.tile_size, texel_format)
+            name: gpu.scratch_image(f"merged {canvas.name} {name}", view.tile_size, texel_format)
             for name, texel_format in formats.items()
         }
         self._empty = True
@@ -77,7 +77,7 @@ class CloudImage:
         self._merge(self._traced["whole"])
 
     def _scratch(self, name: str, texel_format: str) -> Image:
-        return self._gpu.scratch_image(f"cloud {name}", self._size, texel_format)
+        return self._gpu.scratch_image(f"cloud {self._canvas.name} {name}", self._size, texel_format)
 
     def _trace(self, kernel: str, arguments: Block) -> None:
         blocks = {"sampling": self._sampling, "region": self._region, "traced": self._traced}

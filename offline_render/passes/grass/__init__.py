@@ -56,7 +56,7 @@ class Growth:
             canvas,
             occluders=canvas.occluders(),
             tally=self.counts,
-            counting=canvas.view.index == 0,
+            counting=canvas.view.index == 0 and not canvas.name,
             culling=self.culling,
         )
         draw_crops(self.gpu, [sight], self.crops, self.seen)

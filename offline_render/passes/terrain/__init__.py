@@ -24,7 +24,7 @@ class Land:
 
     def __init__(self, gpu: Gpu, scene: Scene) -> None:
         terrain, output = scene.terrain, scene.output
-        self.ground = gpu.keep(Ground, terrain, scene.seed)
+        self.ground = gpu.keep(Ground, terrain, scene.seed, scene.water_level)
         error_px = (terrain and terrain.max_error_px) or _ERROR_PX[output.quality]
         self.quadtree = gpu.keep(Quadtree, self.ground, error_px, output.view)
         self.shadow = gpu.keep(LandShadow, self.ground, output)

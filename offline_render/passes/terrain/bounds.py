@@ -137,9 +137,9 @@ class Bounds:
         low, high = np.moveaxis(extremes["heights"], -1, 0)
         low = -self._bordered(margin - low, margin.max() - lowest)
         high = self._bordered(high + margin, highest + margin.max())
-        table["heights"] = np.maximum(np.stack([low, high], axis=-1), ground.sea_level)
+        table["heights"] = np.maximum(np.stack([low, high], axis=-1), ground.water_level)
         table["block_heights"] = table["heights"]
-        submerged = table["heights"][..., 1] == np.float32(ground.sea_level)
+        submerged = table["heights"][..., 1] == np.float32(ground.water_level)
         table["error"][submerged], table["rugged"][submerged] = 0, 0
         return table
 

@@ -37,16 +37,17 @@ class Survey:
 class Ground:
     """The height of the land everywhere. shaders/terrain/ground.glsl defines it.
 
-    `lowest` and `highest` are those of the map's samples and the sea, without fine relief.
+    `lowest` and `highest` are those of the map's samples and the water, without fine relief.
     """
 
-    def __init__(self, gpu: Gpu, terrain: Terrain | None, seed: int) -> None:
+    def __init__(
+        self, gpu: Gpu, terrain: Terrain | None, seed: int, water_level: float | None = None
+    ) -> None:
         self._gpu = gpu
         self.map = field = load_field(gpu, terrain, seed)
-        sea = terrain.sea_height if terrain else None
-        self.sea_level = -NEVER_M if sea is None else sea
-        self.lowest = max(float(field.heights.min()), self.sea_level)
-        self.highest = max(float(field.heights.max()), self.sea_level)
+        self.water_level = -NEVER_M if water_level is None else water_level
+        self.lowest = max(float(field.heights.min()), self.water_level)
+        self.highest = max(float(field.heights.max()), self.water_level)
         detail = terrain.detail if terrain else 0.0
         self.is_level = self.lowest == self.highest and not detail
         self.tiles = gpu.keep(Tiles, float(field.spacing_m.max()), detail)
@@ -54,7 +55,7 @@ class Ground:
         gpu.upload(self.heights, field.rimmed)
         traits = Traits(gpu, field)
         keep_east = terrain is not None and terrain.landform == "dunes"  # as the wind shaped them
-        cover = materials(gpu, terrain, self.lowest)
+        cover = materials(gpu, terrain, self.lowest, self.water_level)
         top = min(self.highest, cover["tree_line"] + _STRAY_TREES_M)
         self.highest_wood = top if cover["woodland"] and top > cover["sand_line"] else -NEVER_M
         self._block = {
@@ -65,7 +66,8 @@ class Ground:
             "texels_per_m": 1 / field.spacing_m,
             "lowest": self.lowest,
             "highest": self.highest,
-            "sea_level": self.sea_level,
+            "water_level": self.water_level,
+            "water_color": (0, 0, 0),
             "quilt": field.quilt(seed, keep_east=keep_east),
             "relief": self.tiles.relief,
             "materials": {**cover, **self.tiles.materials},
@@ -81,7 +83,7 @@ class Ground:
         return self._seen_from(float(place[0]), float(place[1]))
 
     def survey(self, place: Vector, spacing_m: float, reach: int) -> Survey:
-        """The land or the sea on a lattice that extends at least `reach` points around `place`.
+        """The land or water on a lattice that extends at least `reach` points around `place`.
 
         A new one waits for the device, so ask before recording a frame.
         """

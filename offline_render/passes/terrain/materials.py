@@ -12,12 +12,11 @@ NEVER_M = 1e6  # a height that no land reaches
 _BEACH_M = 2.5
 
 
-def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float) -> Block:
+def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float, water_level: float) -> Block:
     """`Materials` in shaders/terrain/field.glsl, less its tiles. Flat ground is plain turf."""
     terrain = terrain or Terrain.model_validate({"woodland": 0})
     tree_line, snow_line = terrain.tree_and_snow_lines(lowest_m)
-    sea = terrain.sea_height
-    sand_line = -NEVER_M if sea is None else sea + _BEACH_M
+    sand_line = water_level + _BEACH_M if terrain.landform == "islands" else -NEVER_M
     if terrain.landform == "dunes":
         sand_line = NEVER_M
     return {

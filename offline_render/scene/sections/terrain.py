@@ -40,6 +40,7 @@ SEA_LEVEL = 0.12
 
 _EXTENTS_M: dict[Landform, float] = {"mountains": 12_000.0, "dunes": 3000.0}
 _PROCEDURAL_SAMPLES = 2048
+_LAKE_LEVEL = 0.08
 _LINES_IN_MOUNTAINS = (0.22, 0.5)  # of trees and snow, within their range of heights
 _TREE_LINE_M, _WOODED_BELT_M, _ALPINE_BELT_M = 2000.0, 1100.0, 900.0
 
@@ -90,9 +91,8 @@ class Terrain(Section):
         None, "How far the mesh may stray on the screen. Unset: by `output.quality`.", "pixels"
     )
     detail: Number = key(1, "Multiplies the relief added between the samples.", ge=0, le=4)
-    sea_level: _Altitude | None = key(None, "Floods the land. Unset: only islands have a sea.", "m")
     sand_line: _Altitude | None = key(
-        None, "Sand lies below it. Unset: on beaches, and all over dunes.", "m"
+        None, "Sand lies below it. Unset: on the beaches of islands, and all over dunes.", "m"
     )
     tree_line: _Altitude | None = key(
         None,
@@ -146,11 +146,9 @@ class Terrain(Section):
         return low * self.exaggeration, high * self.exaggeration
 
     @property
-    def sea_height(self) -> float | None:
-        """The level of the sea, if there is one."""
-        if self.sea_level is None and self.landform == "islands":
-            return self._part_way_up(SEA_LEVEL)
-        return self.sea_level
+    def natural_water_level(self) -> float:
+        """Where water stands in land that has no heightmap."""
+        return self._part_way_up(SEA_LEVEL if self.landform == "islands" else _LAKE_LEVEL)
 
     def tree_and_snow_lines(self, lowest_m: float) -> tuple[float, float]:
         """Set or not, over land whose lowest point is at `lowest_m`."""

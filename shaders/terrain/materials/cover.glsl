@@ -61,6 +61,12 @@ float sand_share(Place place) {
     return ragged_step(ground.materials.sand_line - place.altitude + noise, place, 0.15, 1.0);
 }
 
+// Stones that the water has washed bare.
+float shore_share(Place place) {
+    float noise = 0.35 * place.medium.y + 0.25 * place.fine.y + 0.15 * place.grain.y;
+    return ragged_step(0.8 + noise - place.freeboard / shore_height_m(place.slope), place, 0.3, 1.5);
+}
+
 // The tracks of slides and avalanches, down the steepest gullies.
 float slide_share(Place place) {
     return smooth_ramp(2.4, 2.9, 0.6 * place.rills + 0.5 * place.broad.w + 4.0 * place.hollow

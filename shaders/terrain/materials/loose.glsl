@@ -104,7 +104,7 @@ float ripple_slope(Place place) {
     return mix(slopes.x, slopes.y, smooth_ramp(-0.5, 0.5, waver.z));
 }
 
-// Rippled across a west wind, and dark where the sea wets it.
+// Rippled across a west wind.
 Coat sand_coat(Place place) {
     const vec3 DRY_ALBEDO = vec3(0.47, 0.33, 0.2);
     vec4 grains = place.grit;
@@ -112,12 +112,21 @@ Coat sand_coat(Place place) {
     float ripples = ripple_slope(place) * smooth_ramp(-2.0, 0.5, place.medium.w + place.fine.z);
     float drifts = tile_at(ground.materials.rills, place.position.xy, 101u, place.footprint_m).z;
     float windward = smooth_ramp(-0.45, -0.2, place.fall.x);
-    float wet = smooth_ramp(0.7, 0.2, place.altitude - ground.sea_level + 0.1 * place.fine.x);
-    vec3 albedo = DRY_ALBEDO * (1.0 - 0.45 * wet)
+    vec3 albedo = DRY_ALBEDO
                 * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * sharp * grains.w
                       + (0.04 * place.broad.x + 0.05 * place.region.y) * vec3(0.6, 1.0, 1.5));
     vec2 bumps = 0.03 * sharp * grains.yz + vec2(0.2 * ripples + 0.012 * drifts, 0.0) * windward;
     return Coat(albedo, bumped_normal(place, bumps), 1.0);
+}
+
+// Water darkens and deepens a colour, since light that would leave is reflected back in. Stones
+// that lie under it gather a film of silt and algae.
+vec3 wetted(vec3 albedo, Place place, float sand) {
+    const vec3 FILM = vec3(0.95, 0.8, 0.5);
+    float reach_m = mix(0.4 * shore_height_m(place.slope), 0.5, sand);
+    float height = place.freeboard / reach_m + 0.2 * place.fine.x + 0.15 * place.grain.x;
+    albedo *= mix(vec3(1.0), FILM, (1.0 - sand) * smooth_ramp(4.0, -0.5, height));
+    return albedo * mix(vec3(1.0), 0.42 + 0.5 * albedo, smooth_ramp(1.3, 0.3, height));
 }
 
 // It drifts over small relief, and old snow is streaked with dust.

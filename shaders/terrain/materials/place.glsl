@@ -10,6 +10,7 @@ struct Place {
     vec3 position;
     vec3 to_eye;
     float altitude;     // of the ground itself, whatever mesh stands for it
+    float freeboard;    // its height above the water
     float pixel_m;      // across the view
     float footprint_m;  // on the ground
     vec2 fall;          // the slope of the map alone
@@ -109,6 +110,7 @@ void describe(inout Place place, Lie lie, vec3 relief) {
     vec2 offset = place.position.xy;
     float footprint_m = place.footprint_m;
     place.altitude = lie.height + relief.x;
+    place.freeboard = place.altitude - water_level_at(offset);
     place.fall = lie.slope;
     place.slope = lie.slope + relief.yz;
     place.flow = lie.traits.x;

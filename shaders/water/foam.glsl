@@ -1,0 +1,37 @@
+// Foam, where waves break on a shore or in a strong wind.
+#ifndef WATER_FOAM
+#define WATER_FOAM
+
+#include "water/waves.glsl"
+
+const float FOAM_ALBEDO = 0.6;
+
+// Waves break in water about as deep as they are high, and run in as lines along the shore.
+float surf_at(vec2 offset, float depth_m, float footprint_m) {
+    const float HERTZ = 0.16;
+    float breaking_m = 7.0 * waves.height_m;
+    float delay = 0.12 * noise_at(eye.anchor, offset, 307u, footprint_m).z;
+    float line = oscillation(HERTZ, 2.5 * sqrt(depth_m / breaking_m) + delay);
+    return smooth_ramp(breaking_m, 0.0, depth_m) * (0.5 + 0.35 * line)
+         * ramp(0.02, 0.1, waves.height_m);
+}
+
+// The share of a pixel that it covers. `height_m` is that of the waves there.
+float foam_at(vec2 offset, float depth_m, float height_m, float footprint_m) {
+    float amount = waves.height_m > 0.02 ? surf_at(offset, depth_m, footprint_m) : 0.0;
+    if (waves.whitecaps > 1e-4) {
+        // The logistic function is close to the normal distribution's, which heights follow.
+        float excess = height_m / waves.height_m + 0.5 * log(waves.whitecaps);
+        amount = max(amount, 0.8 * smooth_ramp(-0.5, 0.6, excess));
+    }
+    if (amount == 0.0) {
+        return 0.0;
+    }
+    vec4 lace = skewed_noise_at(eye.anchor, offset, 29u, footprint_m)
+              + 0.6 * noise_at(eye.anchor, offset, 3u, footprint_m);
+    float softness = mix(0.15, 0.5, ramp(0.05, 1.0, footprint_m));
+    return sqrt(amount) * smooth_ramp(-softness, softness, amount - 0.35 - 0.25 * abs(lace.x)
+                                                           + 0.1 * lace.y);
+}
+
+#endif

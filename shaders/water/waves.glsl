@@ -1,0 +1,72 @@
+// Wind waves, as the slopes of a level surface. Each band is one tile of complex noise at its own
+// scale and heading; turning its phase makes the crests travel, as fast as their length dictates.
+#ifndef WATER_WAVES
+#define WATER_WAVES
+
+#include "lib/eye.glsl"
+#include "lib/wind.glsl"
+
+const uint MAX_BANDS = 12;
+
+struct Band {
+    vec2 axis;   // the unit vector along which it travels
+    vec2 phase;  // the texture coordinates under the camera
+    vec2 turn;   // cosine and sine
+    float length_m;
+    float slope;       // root mean square
+    float gust_slope;  // what a gust adds, where it ruffles the water
+};
+
+UNIFORMS(Waves) {
+    Texture2D tile;  // complex slope along the axis, and across it
+    float waves_in_tile;
+    float texels_in_wave;
+    float wind_share;
+    float height_m;   // root mean square
+    float whitecaps;  // the share of the water that they cover
+    uint count;
+    Band bands[MAX_BANDS];
+} waves;
+
+struct Ripple {
+    vec2 slope;
+    float variance;   // of the slopes that are too small to see, over both axes
+    float height_m;
+    float curvature;  // for each metre; positive on crests
+};
+
+// From 0, where the water is glassy, to about 1 in a cat's paw. Ripples need a wind of about
+// 1 m/s to start. Films and the lee of the land leave lasting lanes of calm.
+float ruffle_at(vec2 offset, float depth_m, float footprint_m) {
+    float lanes = 0.36 * skewed_noise_at(eye.anchor, offset, 1933u, max(footprint_m, 9.0)).y
+                + 0.12 * noise_at(wind.eddies, offset, 97u, max(footprint_m, 0.8)).x;
+    float shelter = mix(0.6, 1.0, smooth_ramp(0.0, 3.0, depth_m));
+    float speed = waves.wind_share * length(wind_at(offset, 0.0, 0.3 * footprint_m));
+    speed *= shelter * exp(lanes);
+    return smooth_ramp(0.9, 2.6, speed) * (0.55 + 0.08 * min(speed, 15.0));
+}
+
+Ripple ripple_at(vec2 offset, float ruffle, float footprint_m) {
+    Ripple ripple = Ripple(vec2(0.0), 0.0, 0.0, 0.0);
+    for (uint i = 0u; i < waves.count; i++) {
+        Band band = waves.bands[i];
+        float amplitude = band.slope + ruffle * band.gust_slope;
+        float blur = footprint_m / band.length_m;
+        float seen = smooth_ramp(0.6, 0.2, blur);
+        ripple.variance += square(amplitude) * (1.0 - square(seen));
+        if (seen > 0.0) {
+            mat2 world_from_band = mat2(band.axis, -band.axis.y, band.axis.x);
+            vec2 uv = band.phase + offset * world_from_band / (band.length_m * waves.waves_in_tile);
+            float lod = log2(max(0.5 * blur * waves.texels_in_wave, 1.0));
+            vec4 slopes = amplitude * seen * sample_tiled(waves.tile, uv, lod);
+            ripple.slope += world_from_band * (band.turn.x * slopes.xz + band.turn.y * slopes.yw);
+            // Height runs a quarter of a turn from slope.
+            float crest = band.turn.x * slopes.y - band.turn.y * slopes.x;
+            ripple.height_m += crest * band.length_m / TAU;
+            ripple.curvature += crest * TAU / max(band.length_m, 0.2);
+        }
+    }
+    return ripple;
+}
+
+#endif
