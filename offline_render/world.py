@@ -18,14 +18,16 @@ from offline_render.passes.look import UNCHANGED, look_at
 from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
+from offline_render.passes.scatter import Population
 from offline_render.passes.shading import shade
 from offline_render.passes.shutter import is_blurred, parts_of, sharp_part
 from offline_render.passes.sky import Sky
 from offline_render.passes.solids import Solids
 from offline_render.passes.take import Take, plan_takes
-from offline_render.passes.terrain import Land, draw_trees
+from offline_render.passes.terrain import Land, Patches, draw_trees
 from offline_render.passes.textures import make_noise
 from offline_render.passes.view import VIEWS
+from offline_render.passes.water import Mirror, Waters
 from offline_render.scene import FrameCamera, Scene
 
 
@@ -37,6 +39,16 @@ class Exposure:
     sky: Block
     aovs: Aovs
     blade_tally: Download | None
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """What a take has set up, for each of its views to draw."""
+
+    moment: Moment
+    patches: Patches
+    grass: Growth
+    things: Population | None
 
 
 class World:
@@ -57,6 +69,9 @@ class World:
         self.solids = Solids(gpu, scene, self.land.ground, self.noise)
         self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
+        self._inspecting = scene.output.view in ("wireframe", "lod")
+        wet = scene.water_level is not None and not self._inspecting
+        self.waters = Waters(gpu, scene, self.land.ground) if wet else None
         self.film = gpu.keep(Film, scene.output.size)
         self._shown = scene.output.view if scene.output.view in CHANNELS else None
         blurred = is_blurred(scene.camera) and not self._shown
@@ -121,7 +136,11 @@ class World:
         things = self.solids.population
         surfaces = {**shadows, **media, **patches.shading, **grass.shading}
         surfaces["scatter"] = things.blocks["scatter"] if things else None
-        handover_m = things.handover_m if things else (0, 0)
+        stage = _Stage(take.moment, patches, grass, things)
+        water = None
+        if self.waters:
+            surfaces["ground"] = {**surfaces["ground"], "water_color": self.waters.color}
+            water = self.waters.blocks(take.moment, self._reflect(queues, stage, surfaces, media))
         slice_end = take.slice_end.block(grass, things) if take.slice_end else None
         next_frame = take.next_frame.block(grass, things) if take.next_frame else None
 
@@ -131,15 +150,7 @@ class World:
         for view in eye.views(quality, self._tile_size, only):
             with gpu.timed("terrain"):
                 canvas = Canvas(gpu, queues, view)
-                patches.draw(canvas)
-            if things:
-                with gpu.timed("scatter"):
-                    things.draw(canvas)
-            if self._scene.output.view not in ("wireframe", "lod"):
-                with gpu.timed("trees"):
-                    draw_trees(gpu, canvas, self.land.ground, take.moment, self.noise, handover_m)
-            with gpu.timed("grass"):
-                grass.draw(canvas)
+            self._draw(canvas, stage)
             if view.index == 0:
                 aovs.write(canvas, {**surfaces, "later": next_frame}, radiance)
             if self._shown:
@@ -148,7 +159,7 @@ class World:
                 light = {**media, "land_shadow": shadows["land_shadow"]}
                 seen = {**surfaces, "cloud_images": self.clouds.march(canvas, light)}
             with gpu.timed("shading"):
-                shade(gpu, canvas, seen, picture, views)
+                shade(gpu, canvas, seen, picture, views, water)
             if blur:
                 with gpu.timed("blur"):
                     blur.measure(canvas, take, slice_end, seen)
@@ -156,6 +167,38 @@ class World:
             with gpu.timed("blur"):
                 blur.spread(take.part, take.index, take.count, radiance)
         return grass
+
+    def _draw(self, canvas: Canvas, stage: _Stage) -> None:
+        """Rasterise everything. What is drawn early hides some of what follows."""
+        gpu, moment, things = self._gpu, stage.moment, stage.things
+        with gpu.timed("terrain"):
+            stage.patches.draw(canvas)
+        if self.waters and not canvas.view.is_mirrored:
+            self.waters.find(canvas, moment.eye)
+        if things:
+            with gpu.timed("scatter"):
+                things.draw(canvas)
+        if not self._inspecting:
+            with gpu.timed("trees"):
+                handover_m = things.handover_m if things else (0, 0)
+                draw_trees(gpu, canvas, self.land.ground, moment, self.noise, handover_m)
+        with gpu.timed("grass"):
+            stage.grass.draw(canvas)
+
+    def _reflect(
+        self, queues: Queues, stage: _Stage, surfaces: Block, media: Block
+    ) -> Mirror | None:
+        """Render the same things once more, as the water shows them."""
+        if self._shown or not self.waters:
+            return None
+        mirror = self.waters.mirror(queues, stage.moment.eye, surfaces, media)
+        if mirror:
+            self._draw(mirror.canvas, stage)
+            with self._gpu.timed("clouds"):
+                clouds = {"cloud_images": self.clouds.march(mirror.canvas, mirror.media)}
+            with self._gpu.timed("shading"):
+                shade(self._gpu, mirror.canvas, {**mirror.surfaces, **clouds}, mirror.picture, 1)
+        return mirror
 
     def _cast_shadows(self, moment: Moment, solids: Block | None) -> Block:
         with self._gpu.timed("shadows"):

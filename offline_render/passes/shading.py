@@ -12,7 +12,9 @@ _MEDIA = ("eye", "atmosphere", "sky", "fog", "clouds", "cloud_images", "noise")
 _LITTER_RANGE_M = 70.0  # WOODS_GONE_M in shaders/terrain/materials/woods.glsl
 
 
-def shade(gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int) -> None:
+def shade(
+    gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int, water: Block | None = None
+) -> None:
     """Add it as one of so many views. See shaders/shade/samples.glsl."""
     size = canvas.view.tile_size
     film = {
@@ -25,7 +27,11 @@ def shade(gpu: Gpu, canvas: Canvas, blocks: Block, picture: Image, views: int) -
     target = {"film": film, **canvas.arguments}
     arguments = {**target, **blocks}
     scatter = arguments.pop("scatter")
-    gpu.run("shade/sky", size, **target, **{name: blocks[name] for name in _MEDIA})
+    media = {name: blocks[name] for name in _MEDIA}
+    gpu.run("shade/sky", size, KEY_DISC=not canvas.view.is_mirrored, **target, **media)
+    if water:
+        shore = {name: blocks[name] for name in ("ground", "land_shadow", "wind")}
+        gpu.run("shade/water", size, **target, **media, **shore, **water)
     if blocks["grass"]["count"]:
         gpu.run("shade/blades", size, **arguments)
         if not blocks["ground"]["inspection"]:

@@ -38,6 +38,11 @@ class View:
     index: int = 0
     origin: Vector | tuple[float, float, float] = (0, 0, 0)
 
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether it looks up through water, from under the camera."""
+        return bool(self.origin[2] < 0)
+
 
 class Eye:
     """A point on the camera's lens. Every position given to a kernel is measured from it.

@@ -56,7 +56,7 @@ class Growth:
             canvas,
             occluders=canvas.occluders(),
             tally=self.counts,
-            counting=canvas.view.index == 0 and not canvas.name,
+            counting=canvas.view.index == 0 and not canvas.view.is_mirrored,
             culling=self.culling,
         )
         draw_crops(self.gpu, [sight], self.crops, self.seen)
