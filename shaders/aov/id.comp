@@ -9,6 +9,7 @@ const uint CLASS_TERRAIN = 1;
 const uint CLASS_GRASS = 2;
 const uint CLASS_TREE = 3;
 const uint CLASS_ROCK = 4;
+const uint CLASS_WATER = 5;
 
 const float HUE_STEP = 0.27;  // in turns: no two of the first eleven classes look alike
 const float FIRST_HUE = 0.08;
@@ -18,6 +19,7 @@ vec3 aov_of(Hit hit) {
     case KIND_TERRAIN: return vec3(CLASS_TERRAIN);
     case KIND_BLADE: return vec3(CLASS_GRASS);
     case KIND_SCATTER: return vec3(form_of(hit.index) == ROCK ? CLASS_ROCK : CLASS_TREE);
+    case KIND_WATER: return vec3(CLASS_WATER);
     default: return vec3(CLASS_SKY);
     }
 }

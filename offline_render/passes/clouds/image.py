@@ -77,7 +77,9 @@ class CloudImage:
         self._merge(self._traced["whole"])
 
     def _scratch(self, name: str, texel_format: str) -> Image:
-        return self._gpu.scratch_image(f"cloud {self._canvas.name} {name}", self._size, texel_format)
+        return self._gpu.scratch_image(
+            f"cloud {self._canvas.name} {name}", self._size, texel_format
+        )
 
     def _trace(self, kernel: str, arguments: Block) -> None:
         blocks = {"sampling": self._sampling, "region": self._region, "traced": self._traced}

@@ -62,7 +62,7 @@ class Waters:
     def mirror(self, queues: Queues, eye: Eye, surfaces: Block, media: Block) -> Mirror | None:
         """What it reflects, yet to be drawn and shaded; None if none of that can be seen."""
         view = mirror_view(eye, self._ground.water_level, self._sampling)
-        return view and Mirror(self._gpu, queues, eye, view, surfaces, media)
+        return Mirror(self._gpu, queues, eye, view, surfaces, media) if view else None
 
     def blocks(self, moment: Moment, mirror: Mirror | None) -> Block:
         """The arguments that shaders/shade/water.comp has to itself."""

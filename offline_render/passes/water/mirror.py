@@ -52,7 +52,9 @@ def mirror_view(eye: Eye, level: float, sampling: Sampling) -> View | None:
     scale = min(sampling.scale, math.sqrt(TILE_PIXELS / full.prod()))
     size = math.ceil(scale * full[0]), _ROW_STEP * math.ceil(scale * (bottom - top) / _ROW_STEP)
     # Turning the rows over as well keeps the sense in which triangles wind.
-    texel_from_pixel = np.array([[scale, 0, scale * around], [0, -scale, scale * bottom], [0, 0, 1]])
+    texel_from_pixel = np.array(
+        [[scale, 0, scale * around], [0, -scale, scale * bottom], [0, 0, 1]]
+    )
     texel_from_ray = texel_from_pixel @ eye.pixel_from_ray @ _FLIP
     origin = np.array([0, 0, 2 * (level - eye.altitude)])
     clip_from_world = np.zeros((4, 4))
