@@ -136,11 +136,12 @@ class World:
         things = self.solids.population
         surfaces = {**shadows, **media, **patches.shading, **grass.shading}
         surfaces["scatter"] = things.blocks["scatter"] if things else None
+        light = {**media, "land_shadow": shadows["land_shadow"]}
         stage = _Stage(take.moment, patches, grass, things)
         water = None
         if self.waters:
             surfaces["ground"] = {**surfaces["ground"], "water_color": self.waters.color}
-            water = self.waters.blocks(take.moment, self._reflect(queues, stage, surfaces, media))
+            water = self.waters.blocks(take.moment, self._reflect(queues, stage, surfaces, light))
         slice_end = take.slice_end.block(grass, things) if take.slice_end else None
         next_frame = take.next_frame.block(grass, things) if take.next_frame else None
 
@@ -156,7 +157,6 @@ class World:
             if self._shown:
                 continue
             with gpu.timed("clouds"):
-                light = {**media, "land_shadow": shadows["land_shadow"]}
                 seen = {**surfaces, "cloud_images": self.clouds.march(canvas, light)}
             with gpu.timed("shading"):
                 shade(gpu, canvas, seen, picture, views, water)
