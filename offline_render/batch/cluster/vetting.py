@@ -83,7 +83,7 @@ class Crew:
         self._client, self._token, self._ledger, self._wait_s = client, token, ledger, wait_s
         self.resources = {token: 1}
         self._size, self._counted, self._manned = 0, -math.inf, time.monotonic()
-        self._is_waiting = False
+        self._is_waiting = self._was_manned = False
 
     def size(self) -> int:
         """How many there are. Raises if all are refused, or there has been none for too long."""
@@ -93,10 +93,10 @@ class Crew:
         workers = _workers_of(client).values()
         self.note_refusals()
         self._size = sum(self._token in worker["resources"] for worker in workers)
-        refused = self._ledger.refused
+        refused, names = self._ledger.refused, {str(worker["name"]) for worker in workers}
         if self._size:
-            self._manned = now
-        elif workers and all(str(worker["name"]) in refused for worker in workers):
+            self._manned, self._was_manned = now, True
+        elif names and names <= refused.keys() and not self._was_manned:
             lines = (f"  {name}: {why}" for name, why in refused.items())
             raise DeviceError("\n".join(["No worker can render this batch.", *lines]))
         elif now - self._manned > self._wait_s:
@@ -134,7 +134,8 @@ def vetted(client: Client, ledger: Ledger, wait_s: float) -> Iterator[Crew]:
     with ExitStack() as cleanup:
         try:
             _require_installed(client)
-            client.register_plugin(vetting, name=name)
+            with suppress(OSError):  # one worker is out of reach; the others have had it
+                client.register_plugin(vetting, name=name)
             cleanup.callback(_withdraw, client, name)
             crew = Crew(client, vetting.token, ledger, wait_s)
             yield crew
