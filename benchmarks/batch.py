@@ -1,7 +1,7 @@
 """How fast batches run: a sweep of stills on one device, and two CPU workers against one.
 
 python benchmarks/batch.py sweep weather|seeds [--jobs 200] [--size 1280x720] [--profile]
-python benchmarks/batch.py workers [--frames 192] [--size 160x90]
+python benchmarks/batch.py workers [--frames 96] [--size 160x90]
 """
 
 import cProfile
@@ -91,7 +91,7 @@ def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
 
 
 @main.command()
-@click.option("--frames", default=192)
+@click.option("--frames", default=96)
 @click.option("--size", default="160x90")
 def workers(frames: int, size: str) -> None:
     """A sequence on one single-threaded CPU worker and on two, each on a core of its own."""

@@ -221,6 +221,11 @@ def test_an_unreachable_scheduler_fails_promptly(monkeypatch, capsys):
     assert capsys.readouterr().err.count(f"Cannot reach a scheduler at {address}") == 2
 
 
+@pytest.mark.parametrize("address", ["", "no-port", "ftp://127.0.0.1:1"])
+def test_a_malformed_address_is_bad_input(address):
+    assert batch("scene.toml", "--frames", "1", "--scheduler", address) == 2
+
+
 def test_a_scheduler_without_workers_is_waited_for_only_so_long(capsys):
     options = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with LocalCluster(n_workers=0, host="127.0.0.1", **options) as cluster:

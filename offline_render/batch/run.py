@@ -67,7 +67,7 @@ class Batch:
         `device` may be "all", or several with commas between. `wait_s` is how long a cluster may
         be without a worker.
         """
-        devices = [] if scheduler else devices_of(device)
+        devices = devices_of(device) if scheduler is None else []
         if chunk_frames and len(devices) == 1 and device != "all":
             raise InputError(
                 "--chunk divides jobs among workers, and one device has none. Drop it."
@@ -85,7 +85,8 @@ class Batch:
                 else:
                     with cluster_extra():
                         from offline_render.batch.cluster import run_on_cluster
-                    run_on_cluster(work, ledger, scheduler or devices, chunk_frames, wait_s)
+                    where = devices if scheduler is None else scheduler
+                    run_on_cluster(work, ledger, where, chunk_frames, wait_s)
             if self._sheet:
                 self._sheet.write(ledger.outcomes)
         except BaseException as cause:

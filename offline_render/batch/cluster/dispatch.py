@@ -20,7 +20,6 @@ from offline_render.output import Plan
 from offline_render.output.frame_list import name_frames
 from offline_render.output.segments import SEGMENT_FRAMES
 
-_STEPS_PER_WORKER = 2  # one running, and the next at hand
 _CHUNKS_PER_WORKER = 4  # at least, so that all end at about the same time
 
 
@@ -68,7 +67,7 @@ class Dispatch:
 
     def _has_room(self, workers: int) -> bool:
         in_doubt = self._suspects or self._on_trial in self._running.values()
-        return not in_doubt and len(self._running) < _STEPS_PER_WORKER * workers
+        return not in_doubt and len(self._running) < tasks.STEPS_PER_WORKER * workers
 
     def _steps(self, outcome: Outcome, frames: int, workers: int) -> Iterator[_Step]:
         # Chunks grow with a large cluster, so that the scheduler's tasks a second do not.

@@ -10,8 +10,10 @@ from typing import Any
 
 import dask.config
 from distributed import Client, Nanny, Scheduler, Security, SpecCluster
+from distributed.comm.core import connect
+from distributed.utils import silence_logging_cmgr
 
-from offline_render.batch.cluster.tasks import SETTINGS
+from offline_render.batch.cluster import tasks
 from offline_render.errors import DeviceError, InputError
 from offline_render.gpu import Gpu
 
@@ -35,10 +37,12 @@ _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 1}
 @contextmanager
 def connected(address: str) -> Iterator[Client]:
     """A client of a running scheduler, with the TLS settings of Dask's configuration."""
-    with _reaching(address):
-        client = Client(address, timeout=CONNECT_S, set_as_default=False)
-    with client:
-        yield client
+    with silence_logging_cmgr(logging.CRITICAL):
+        with _reaching(address):
+            asyncio.run(_knock(address))
+            client = Client(address, timeout=CONNECT_S, set_as_default=False)
+        with client:
+            yield client
 
 
 @contextmanager
@@ -98,14 +102,21 @@ def _workers(devices: Sequence[str]) -> dict[str, dict[str, Any]]:
     """The options of each one's nanny, by a name that no other on the cluster has."""
     return {
         f"{socket.gethostname()}/{device}/{os.getpid()}-{index}": {
-            "nthreads": 1,
+            "nthreads": tasks.STEPS_PER_WORKER,
             "memory_limit": 0,  # Dask could spill nothing of ours, and would pause for good
             "dashboard": False,
             "dashboard_address": _HTTP_ADDRESS,
-            "config": {SETTINGS: {"device": device}},
+            "config": {tasks.SETTINGS: {"device": device}},
+            "preload": [*dask.config.get("distributed.worker.preload"), tasks.__name__],
         }
         for index, device in enumerate(devices)
     }
+
+
+async def _knock(address: str) -> None:
+    """A `Client` that fails on a bad address holds up the end of the process for its timeout."""
+    connection = await connect(address, CONNECT_S, **Security().get_connection_args("client"))
+    await connection.close()
 
 
 @contextmanager
@@ -114,7 +125,7 @@ def _reaching(address: str) -> Iterator[None]:
         yield
     except (OSError, RuntimeError) as error:
         raise DeviceError(
-            f"Cannot reach a scheduler at {address}: {error.__cause__ or error}\n"
+            f"Cannot reach a scheduler at {address}: {_reason(error)}\n"
             "Check that `dask scheduler` runs there, with the same TLS settings as here."
         ) from error
     except (ValueError, TypeError) as error:
@@ -122,3 +133,10 @@ def _reaching(address: str) -> Iterator[None]:
             f"Cannot use the scheduler {address}: {error}\n"
             "An address is like tcp://host:8786, or tls://host:8786 with Dask's TLS settings."
         ) from error
+
+
+def _reason(error: BaseException) -> str:
+    """That of the first cause, without what Dask has wrapped round it."""
+    while error.__cause__:
+        error = error.__cause__
+    return str(error) or "no answer"

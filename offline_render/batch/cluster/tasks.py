@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import signal
 import threading
 from functools import cache
 
@@ -19,7 +20,15 @@ log = logging.getLogger(__name__)
 SETTINGS = "offline-render"
 """Our section of Dask's configuration."""
 
-_device_lock = threading.Lock()  # two batches may share a worker that has several threads
+STEPS_PER_WORKER = 2
+"""One renders while the files of the other are encoded."""
+
+_device_lock = threading.Lock()
+
+
+def dask_setup(_worker: object) -> None:
+    """Dask calls this in the workers that we start. Ctrl-C is for their parent, which ends them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def perform(pickled_job: bytes, plan: Plan | None, finish: bool) -> Result:
@@ -27,12 +36,13 @@ def perform(pickled_job: bytes, plan: Plan | None, finish: bool) -> Result:
     with _device_lock:
         station = _station(str(get_worker().name))
         try:
-            return station.start(pickle.loads(pickled_job), plan, finish=finish)()
+            complete = station.start(pickle.loads(pickled_job), plan, finish=finish)
         except DeviceError as error:
             # Left alive, it would fail every job at once. Dask gives its chunks to others, and
             # the process that replaces it is vetted again.
             log.critical("%s", error)
             os._exit(error.exit_code)
+    return complete()
 
 
 @cache

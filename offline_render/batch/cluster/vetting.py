@@ -19,7 +19,7 @@ from typing import Any
 from distributed import Client, Status, Worker, WorkerPlugin
 
 from offline_render.assets.inputs import inputs_of
-from offline_render.batch.cluster.tasks import try_device
+from offline_render.batch.cluster.tasks import STEPS_PER_WORKER, try_device
 from offline_render.batch.ledger import Ledger
 from offline_render.batch.probes import name_of, probes_of
 from offline_render.errors import DeviceError, Failure, InputError, RenderError
@@ -49,7 +49,7 @@ class Vetting(WorkerPlugin):
         except Exception as error:  # noqa: BLE001 - any reason must reach the client
             worker.log_event(self.token, {"name": worker.name, "why": Failure.of(error).message})
             return
-        await worker.set_resources(**{self.token: 1})
+        await worker.set_resources(**{self.token: STEPS_PER_WORKER})
         if worker.status == Status.running:
             # The scheduler looks at tasks that wait for a resource only when a worker resumes.
             worker.status = Status.paused
