@@ -1,7 +1,8 @@
-"""How fast batches run: a sweep of stills on one device, and two CPU workers against one.
+"""How fast batches run: a sweep on one device, two CPU workers against one, and Dask's cost.
 
 python benchmarks/batch.py sweep weather|seeds [--jobs 200] [--size 1280x720] [--profile]
 python benchmarks/batch.py workers [--frames 96] [--size 160x90]
+python benchmarks/batch.py chunks
 """
 
 import cProfile
@@ -133,6 +134,22 @@ def workers(frames: int, size: str) -> None:
     (alone, work_alone, _), (both, work_both, own) = results
     print(f"two workers are {alone / both:.2f} times as fast by the clock")
     print(f"their CPU time allows {2 * work_alone / (work_both + own):.2f} on two idle cores")
+
+
+@main.command()
+@click.option("--count", default=300)
+def chunks(count: int) -> None:
+    """The CPU time that client and scheduler together spend on a chunk, with TLS."""
+    readings = []
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder, "scene.toml")
+        scene.write_text('output = { size = [16, 16], quality = "draft" }')
+        overrides = Overrides(outputs=[f"{folder}/####.png"], frames=range(1, count + 1))
+        Batch(read_orders([scene], overrides), Path(folder, "manifest.json")).run(
+            "cpu,cpu", chunk_frames=1, listener=lambda _: readings.append(time.process_time())
+        )
+    steady = readings[count // 10 : count]
+    print(f"{1000 * (steady[-1] - steady[0]) / (len(steady) - 1):.1f} CPU ms a chunk")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from offline_render.output.frame_list import name_frames
 from offline_render.output.segments import SEGMENT_FRAMES
 
 _CHUNKS_PER_WORKER = 4  # at least, so that all end at about the same time
+_CHUNK_FRAMES_PER_WORKER = 4  # chunks grow with the cluster, so that its tasks a second do not
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +71,7 @@ class Dispatch:
         return not in_doubt and len(self._running) < tasks.STEPS_PER_WORKER * workers
 
     def _steps(self, outcome: Outcome, frames: int, workers: int) -> Iterator[_Step]:
-        # Chunks grow with a large cluster, so that the scheduler's tasks a second do not.
-        longest = max(SEGMENT_FRAMES, workers)
+        longest = max(SEGMENT_FRAMES, _CHUNK_FRAMES_PER_WORKER * workers)
         fitting = min(math.ceil(frames / (_CHUNKS_PER_WORKER * workers)), longest)
         chunks = outcome.job.plan.split(self._chunk_frames or fitting)
         self._chunks_left[outcome] = len(chunks)
