@@ -12,6 +12,7 @@ layout(constant_id = 3) const bool PEAKS = false;  // whether any land stands ab
 // The air under a cloud is lit too, and sends up this share of what the sky sends down.
 const float HAZE_FROM_BELOW = 0.3;
 const vec3 LAND_FROM_ABOVE = vec3(0.055, 0.065, 0.065);  // its albedo, in shadows and haze
+const float SPILL_INTO_SHADOW = 0.2;  // of a peak, from the sunlit cloud around it
 
 struct Illumination {
     vec3 sun;    // irradiance
@@ -32,7 +33,7 @@ Illumination illumination_at(vec3 position, float protruding) {
                + land_and_haze * layer.beneath.x * mix(0.6, 1.4, protruding);
     sun *= visibility_past_layers(layer.index + 1u, position.xy, altitude, sky.sun);
     if (PEAKS) {
-        sun *= land_sun_visibility(position.xy, altitude, false);
+        sun *= mix(SPILL_INTO_SHADOW, 1.0, land_sun_visibility(position.xy, altitude, false));
     }
     return Illumination(sun, above / PI, below / PI);
 }
