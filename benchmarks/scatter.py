@@ -8,22 +8,20 @@ no trees at all. Times are the device's medians; on the CPU driver they are proc
 
 import argparse
 import statistics
+import sys
 import time
-from fractions import Fraction
 from pathlib import Path
 
 import imageio.v3 as iio
-import numpy as np
 
 from offline_render import Renderer, Scene
 from offline_render.frame import CLASSES
-from offline_render.gpu import Gpu, Indirect
-from offline_render.passes.moment import Moment
-from offline_render.passes.queues import Queues
-from offline_render.passes.scatter.layers import SITES_PER_PLOT
-from offline_render.world import World
+from offline_render.gpu import Gpu
 
-TEST_SHADERS = Path(__file__).parents[1] / "tests" / "shaders"
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path.insert(0, str(TESTS))
+from scatter_support import list_things  # noqa: E402
+
 NEAR_TREE = [-644.2, 2137.2]
 
 
@@ -47,17 +45,10 @@ def forest(size, kind):
 
 def trees_in_view(scene):
     """Those whose middles are in the first frame's frustum, hidden or not."""
-    with Gpu(roots={"tests": TEST_SHADERS}) as gpu:
-        world = World(gpu, scene)
-        moment = Moment.of(scene, Fraction(0), world.land.ground.height_at)
-        things = world.solids.scattering.place(Queues(gpu, {"plots": 2**16}), moment)
-        sites = things.plots.capacity * SITES_PER_PLOT
-        rows = gpu.buffer(sites * gpu.stride("tests/scatter_list", "rows"))
-        gpu.fill(rows, 0)
-        gpu.run("tests/scatter_list", Indirect(things.plots.state), rows=rows, **things.blocks)
-        found = gpu.read(rows, np.float32, (sites, 6))
-        middles = found[:, :3] + found[:, 3:4] * (0, 0, 0.5)
-        return int(((found[:, 3] > 0) & ((middles @ moment.eye.sides.T).min(axis=1) > 0)).sum())
+    with Gpu(roots={"tests": TESTS / "shaders"}) as gpu:
+        things, eye = list_things(gpu, scene)
+    middles = things["root"] - eye.position + things["height"][:, None] * (0, 0, 0.5)
+    return int(((middles @ eye.sides.T).min(axis=1) > 0).sum())
 
 
 def pass_ms(renderer, count):

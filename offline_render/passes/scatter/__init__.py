@@ -26,7 +26,6 @@ __all__ = ["Population", "Scattering"]
 _MOST_BATCHES = PRIMITIVES_PER_KIND // (4 * 8)  # for 4 forms, and 8 elements in a batch
 _SHELTER_TEXELS, _SHELTER_TEXEL_M = 256, 2.0  # see shaders/solids/maps.glsl
 _RINGS = (2.0, 8.0, 30.0)  # in heights of the tallest thing; each ring hides some of the next
-_MAPPED_SHARE = 0.23  # of the distance at which things are gone
 _SHADOW_COARSENING = 0.4
 _SHADOW_PX_PER_TEXEL = 0.7
 _WIDEST_IMAGE_PX = 3840  # a larger one has no more detail
@@ -125,22 +124,18 @@ class Scattering:
         ]
         self._oversize = max(max(scene.output.size) / _WIDEST_IMAGE_PX, 1)
         self.detail = DETAILS[scene.output.quality]
-        self._typical_m = max(section.height_m for section in scene.scatter)
         self.tallest_m = max(layer.tallest_m for layer in self._layers)
 
     def range_m(self, moment: Moment) -> float:
         """Beyond it there is nothing, or nothing that is large enough to need a shadow map."""
-        place, fades = moment.eye.position, self._fades_m(moment)
-        mapped_m = _MAPPED_SHARE * self._measure(moment) * self._typical_m
-        pairs = zip(self._layers, fades, strict=True)
-        level_m = max(layer.needed_range_m(place, gone_m) for layer, (_, gone_m) in pairs)
+        place, measure = moment.eye.position, self._measure(moment)
         drop_m = max(abs(place[2] - side) for side in (self._ground.lowest, self._ground.highest))
-        return min(math.hypot(level_m, drop_m), max(gone_m for _, gone_m in fades), mapped_m)
+        return max(layer.mapped_range_m(place, drop_m, measure) for layer in self._layers)
 
     def place(self, queues: Queues, moment: Moment) -> Population:
         """Record the placing of all things that are in view, and of those whose shadows are."""
-        gpu, eye, detail, fades = self._gpu, moment.eye, self.detail, self._fades_m(moment)
-        pairs = list(zip(self._layers, fades, strict=True))
+        gpu, eye, detail = self._gpu, moment.eye, self.detail
+        pairs = [(layer, layer.fade_m(self._measure(moment))) for layer in self._layers]
         sweep = shadow_per_height(moment.sun)
         corners = np.array([layer.window(moment, fade[1], sweep) for layer, fade in pairs])
         land: Block = {
@@ -193,9 +188,6 @@ class Scattering:
         gpu.run("scatter/place", grid, numbers=plots.items, noise=self._noise, **listed, **land)
         gpu.run("scatter/number", 1, owners_state=owners.state, **listed)
         return {"eye": land["eye"], "scatter": scatter, "selected": plots}
-
-    def _fades_m(self, moment: Moment) -> list[tuple[float, float]]:
-        return [layer.fade_m(self._measure(moment)) for layer in self._layers]
 
     def _measure(self, moment: Moment) -> float:
         """How many times its height away a thing is gone."""

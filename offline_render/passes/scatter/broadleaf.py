@@ -136,8 +136,11 @@ def _branches(dice: Dice, tips: Vector, fork_m: float) -> Limbs:
         parent = forks // 2
         radii = _TWIG_RADIUS_M * np.sqrt(counts)
         leads = radii**2 > girths[parent] ** 2 / 2
-        runs = _means(tips, branch) - nodes[parent]
-        shares = np.where(counts > 1, np.where(leads, 0.17, 0.36), 1)[:, None]
+        middles = _means(tips, branch)
+        runs = middles - nodes[parent]
+        # A branch does not fork until its tips lie well apart, as seen from its end.
+        spreads = np.sqrt(_means((tips - middles[branch]) ** 2, branch).sum(axis=1))
+        shares = np.maximum(1 - 1.9 * spreads / lengths(runs), np.where(leads, 0.17, 0.33))[:, None]
         wander = 0.1 * dice.spread(len(runs), 3) + 0.3 * headings[parent] * leads[:, None]
         steps = shares * (runs + (1 - shares) * lengths(runs)[:, None] * wander)
         # The thicker side of a fork goes on from its parent without a seam.
@@ -171,9 +174,9 @@ def _means(vectors: Vector, groups: NDArray[np.intp]) -> Vector:
 def _curved(
     starts: Vector, steps: Vector, tangents: tuple[Vector, Vector], radii: tuple[Vector, Vector]
 ) -> list[Limbs]:
-    """Hermite curves, in more pieces if they are thick."""
+    """Hermite curves, in more pieces if they are thick or long."""
     parts = []
-    thick = radii[1] > 4 * _TWIG_RADIUS_M
+    thick = (radii[1] > 4 * _TWIG_RADIUS_M) | (lengths(steps) > 0.7)
     for chosen, points in ((thick, 4), (~thick, 2)):
         t = np.linspace(0, 1, points)[:, None]
         start, step, first, last = (each[chosen, None] for each in (starts, steps, *tangents))

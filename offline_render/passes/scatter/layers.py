@@ -28,6 +28,8 @@ _BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}
 _BROADLEAVES_KEPT = 0.55
 _FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
 _FADE_FROM = 0.65  # of the range
+_MAPPED_SHARE = 0.4  # of the range; further out, the mean shade of a wood does as well
+_SHADOW_LENGTH = 10  # in heights
 _FARTHEST_SITES = 2000  # bounds the work for a very long lens
 _LISTED_RANGE_M = 50_000.0
 _TALLEST_IN_WOODS = 1.4  # times the height; see shaders/scatter/habitat.glsl
@@ -78,10 +80,14 @@ class Layer:
         range_m = min(self._section.range or self._section.height_m * heights, farthest_m)
         return _FADE_FROM * range_m, range_m
 
-    def needed_range_m(self, place: Vector, range_m: float) -> float:
-        """How far from `place` any of its things can be."""
+    def mapped_range_m(self, place: Vector, drop_m: float, heights: float) -> float:
+        """How far its things need shadow maps. No ground is more than `drop_m` above or below."""
         corners = self._spots if len(self._spots) else self._placement.region.reshape(2, 2)
-        return min(range_m, math.hypot(*np.abs(corners - place[:2]).max(axis=0)) + self.reach_m)
+        farthest_m = math.hypot(*np.abs(corners - place[:2]).max(axis=0), drop_m) + self.reach_m
+        _, range_m = self.fade_m(heights)
+        if self.is_the_woods:
+            range_m = min(range_m, _MAPPED_SHARE * self._section.height_m * heights)
+        return min(farthest_m + _SHADOW_LENGTH * self.tallest_m, _FADE_FROM * range_m)
 
     def window(self, moment: Moment, range_m: float, sweep: Vector) -> Vector:
         """The first and last plots that may matter. `sweep` is the shadow of one metre."""

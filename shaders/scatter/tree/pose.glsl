@@ -107,7 +107,7 @@ Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_p
         normal = fluttered(tree, index, placed_direction(tree, leaf.normal), axis);
         normal = mix(normal, dot(normal, to_viewer) < 0.0 ? -to_viewer : to_viewer, 0.75 * merged);
     }
-    area *= mix(1.0, needled ? 0.82 : 0.54, merged);
+    area *= mix(1.0, needled ? 0.82 : 0.48, merged);
     float aspect = model.leaf_size.y / model.leaf_size.x;
     float widening = sqrt(mix(1.0, (needled ? NEEDLED_PATCH_ASPECT : PATCH_ASPECT) / aspect, merged));
     vec2 size = model.leaf_size * vec2(1.0 / widening, widening) * sqrt(area)

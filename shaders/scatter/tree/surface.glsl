@@ -48,6 +48,18 @@ Leaf bark_of(Tree tree, vec3 on_axis, vec3 tangent, float radius_m, float pixel_
     return Leaf(albedo * exp(0.2 * mottle.y + 0.15 * coarse.z - 1.1 * cleft), vec3(0.0), 0.0);
 }
 
+// As on the near side of a smooth crown.
+vec4 light_on_crown(Tree tree, vec3 position) {
+    vec3 point = (position - tree.thing.root) / tree.thing.height_m;
+    bool needled = tree.model.needled != 0u;
+    float radius = tree.model.crown_radius * (needled ? max(1.25 - 1.2 * point.z, 0.1) : 1.0);
+    vec3 outward = vec3(point.xy / radius, needled ? 0.35 : (point.z - 0.66) / 0.33);
+    vec3 to_eye = -normalize(position);
+    outward -= to_eye * dot(outward, to_eye);
+    outward = normalize(outward + to_eye * sqrt(max(1.0 - dot(outward, outward), 0.1)));
+    return vec4(0.3 * outward + 0.1 * UP, mix(0.2, 0.47, smooth_ramp(0.3, 1.0, point.z)));
+}
+
 TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
     Limb limb = scatter.limbs.at[tree.model.first_limb + element];
     float thickness = element == HEART ? remoteness(tallness_px(tree.thing)) : 1.0;
@@ -68,7 +80,7 @@ TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
     surface.light = vec4(placed_direction(tree, limb.light), unpackSnorm4x8(limb.light).w);
     surface.blur = float(element == HEART);
     if (element == HEART) {
-        surface.light = vec4(0.4 * surface.normal + 0.15 * UP, mix(0.14, 0.5, square(along)));
+        surface.light = light_on_crown(tree, position) * vec4(1.0, 1.0, 1.0, 0.8);
         surface.leaf = foliage_of(tree, 0.0, surface.light.w);
     } else {
         vec3 on_axis = tree.thing.height_m * mix(limb.start, limb.end, along);
@@ -92,8 +104,11 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     surface.position = position;
     surface.size_m = 0.4 * sprig.size_m.x;
     surface.light = vec4(placed_direction(tree, leaf.light), unpackSnorm4x8(leaf.light).w);
+    // On a tree of a few pixels, one leaf's light would be noise. That of its crown is smooth.
+    float smoothed = 0.8 * smooth_ramp(5.8, 3.6, log2(tall_px));
+    surface.light = mix(surface.light, light_on_crown(tree, position), smoothed);
     surface.blur = mix(needled ? 0.5 : 0.0, 0.6, sprig.merged) + 0.4 * remoteness(tall_px);
-    float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged);
+    float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged) * (1.0 - smoothed);
     // A midrib is paler than its leaf, and a shoot toward its tip.
     own += needled ? 1.2 * on_sprig.x : 0.0;
     surface.leaf = foliage_of(tree, own, surface.light.w);

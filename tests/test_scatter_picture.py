@@ -1,0 +1,147 @@
+"""Trees and rocks in the picture: their levels of detail, shadows, motion and independence."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from offline_render import Scene
+from offline_render.frame import CLASSES
+from offline_render.passes import queues, scatter
+
+TREE, ROCK, TERRAIN = map(CLASSES.index, ("tree", "rock", "terrain"))
+STANDARD = scatter.DETAILS["standard"]
+
+
+def lone(kind, height=18, **tables):
+    """One thing at the origin, seen level from 60 m to the south."""
+    return Scene.from_dict(
+        {
+            "output": {"size": [96, 96]},
+            "camera": {"position": [0, -60, 9], "look_at": [0, 0, 9], "fov": 24},
+            "sun": {"elevation": 45, "azimuth": 270},
+            "wind": {"speed": 0},
+            "scatter": {"kind": kind, "positions": [[0, 0]], "height": height, "variation": 0},
+            **tables,
+        }
+    )
+
+
+WOOD = Scene.from_dict(
+    {
+        "output": {"size": [96, 54]},
+        "camera": {
+            "position": [{"t": 0, "value": [0, 0, 3]}, {"t": 1, "value": [2, 1, 3]}],
+            "look_at": [0, 50, 8],
+        },
+        "sun": {"elevation": 20, "azimuth": 30},
+        "scatter": [{"region": [-200, 15, 200, 400]}, {"kind": "rock", "height": 2}],
+        "fog": {"density": 0.01},
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def render(open_renderer):
+    with open_renderer(lone("rock")) as renderer:
+
+        def one(scene, *layers, number=1, **detail):
+            if scene is not renderer.scene:
+                renderer.load(scene)
+            if scattering := renderer._world.solids.scattering:
+                scattering.detail = replace(STANDARD, **detail)
+            return renderer.render(number, layers)
+
+        yield one
+
+
+@pytest.mark.parametrize(("kind", "name"), [("conifer", TREE), ("broadleaf", TREE), ("rock", ROCK)])
+def test_a_thing_has_its_height_and_is_in_every_aov(render, kind, name):
+    frame = render(lone(kind, 12), "id", "depth", "normal", "albedo")
+    seen = frame.id == name
+    rows, _ = np.nonzero(seen)
+    heights = 9 + (47.5 - rows) * frame.depth[seen] / frame.camera.intrinsics[0, 0]
+    assert heights.max() == pytest.approx(12, abs=1.3)
+    assert np.abs(frame.depth[seen] - 60).max() < (25 if kind == "rock" else 9)
+    np.testing.assert_allclose(np.linalg.norm(frame.normal[seen], axis=1), 1, atol=1e-3)
+    assert frame.normal[seen][:, 1].mean() < -0.2
+    red, green, blue = frame.albedo[seen].mean(axis=0)
+    assert blue < green < 0.3
+    assert (green > 1.15 * red) == (name == TREE)
+
+
+@pytest.mark.parametrize("kind", ["conifer", "broadleaf"])
+def test_thinning_keeps_a_crown_s_cover_and_brightness(render, kind):
+    scene = lone(kind, output={"size": [160, 160]})
+    fine, usual = (render(scene, "id", "linear", speck_px=px) for px in (0.02, STANDARD.speck_px))
+    assert (usual.id == TREE).sum() == pytest.approx((fine.id == TREE).sum(), rel=0.12)
+    both = (usual.id == TREE) & (fine.id == TREE)
+    assert usual.linear[both].mean() == pytest.approx(fine.linear[both].mean(), rel=0.2)
+
+
+@pytest.mark.parametrize("kind", ["conifer", "broadleaf", "rock"])
+def test_detail_changes_without_a_jump(render, kind):
+    """Over a factor of four, no step of 6% changes the outline by more than 4% of its area."""
+    scene = lone(kind, 5 if kind == "rock" else 18)
+    masks = [render(scene, "id", speck_px=px).id >= TREE for px in np.geomspace(2, 8, 25)]
+    steps = np.diff(masks, axis=0).sum(axis=(1, 2))
+    assert steps.any()
+    assert steps.max() < 0.04 * masks[0].sum()
+
+
+@pytest.mark.parametrize("kind", ["conifer", "rock"])
+def test_a_shadow_is_as_long_as_geometry_says(render, kind):
+    """Under a sun 20 degrees high in the west, seen from above."""
+    above = {"position": [15, -0.01, 200], "look_at": [15, 0, 0], "fov": 3}
+    output = {"size": [400, 96]}
+    tables = {"output": output, "camera": above, "sun": {"elevation": 20, "azimuth": 270}}
+    frame = render(lone(kind, 10, **tables), "linear", "id")
+    bare = render(lone(kind, 10, **tables, scatter=[]), "linear")
+    shaded = (frame.linear[..., 1] < 0.8 * bare.linear[..., 1]) & (frame.id == TERRAIN)
+    rows, columns = np.nonzero(shaded)
+    metres_per_px = 200 / frame.camera.intrinsics[0, 0]
+    end_m = 15 + (columns.max() - 199.5) * metres_per_px
+    assert end_m == pytest.approx(10 / np.tan(np.radians(20)), abs=6 if kind == "rock" else 2.5)
+    assert abs(rows.mean() - 47.5) * metres_per_px < (3 if kind == "rock" else 0.5)
+
+
+def test_trees_out_of_view_shade_the_fog(render):
+    tables = {"sun": {"elevation": 10, "azimuth": 270}, "fog": {"density": 0.02}}
+    belt = {"kind": "conifer", "region": [-70, -100, -35, 60], "density": 600, "height": 30}
+    clear = render(lone("rock", **tables, scatter=[]), "linear")
+    shaded = render(lone("rock", **tables, scatter=belt), "linear", "id")
+    assert not (shaded.id == TREE).any()
+    assert shaded.linear[40:46].mean() < 0.85 * clear.linear[40:46].mean()
+
+
+def test_trees_lean_downwind_and_their_motion_is_measured(render):
+    def top_column(speed):
+        scene = lone("conifer", wind={"speed": speed, "direction": 270})
+        return np.nonzero(render(scene, "id").id[:30] == TREE)[1].mean()
+
+    assert top_column(25) > top_column(0) + 1
+    assert np.abs(render(lone("conifer"), "motion").motion).max() < 1e-3
+
+    scene = lone("conifer", wind={"speed": 14}, output={"size": [192, 192], "fps": 4})
+    now, then = (render(scene, "id", "motion", number=n) for n in (2, 3))
+    tops = [frame.id[:70] == TREE for frame in (now, then)]
+    shift = np.nonzero(tops[1])[1].mean() - np.nonzero(tops[0])[1].mean()
+    assert abs(shift) > 0.3
+    assert now.motion[:70][tops[0]][:, 0].mean() == pytest.approx(shift, abs=0.2)
+
+
+def test_culling_changes_no_pixel(render):
+    culled, whole = (render(WOOD, "linear", "id", culling=flag) for flag in (True, False))
+    assert {TREE, ROCK} <= set(np.unique(culled.id))
+    np.testing.assert_allclose(culled.linear, whole.linear, rtol=1e-5)
+
+
+def test_frames_are_the_same_in_tiles_in_sequence_and_after_full_queues(
+    render, open_renderer, monkeypatch
+):
+    alone = render(WOOD, "linear", number=3).linear
+    for name in ("plots", "owners", "batches"):
+        monkeypatch.setitem(queues.FIRST_CAPACITIES, name, 16)
+    with open_renderer(WOOD, tile_size=(64, 40)) as renderer:
+        *_, third = renderer.frames([1, 2, 3], ["linear"])
+    np.testing.assert_array_equal(third.linear, alone)

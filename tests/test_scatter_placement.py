@@ -1,0 +1,131 @@
+"""Where scattered things stand, and what their models are."""
+
+import imageio.v3 as iio
+import numpy as np
+import pytest
+from scatter_support import list_things
+
+from offline_render import Scene
+from offline_render.errors import InputError
+from offline_render.passes.scatter.models import VARIANTS, Models, shapes_of
+
+SQUARE = [-150, -150, 150, 150]
+ROCKS = {"kind": "rock", "height": 6, "region": SQUARE, "clumping": 0, "density": 400}
+ABOVE = {"position": [0, -1, 420], "look_at": [0, 0, 0], "fov": 60, "above_ground": False}
+HILLS = {"samples": 256, "size": [600, 600], "height_range": [0, 90], "detail": 0}
+
+
+@pytest.fixture(scope="module")
+def things(open_gpu):
+    with open_gpu() as gpu:
+
+        def listed(scatter, **tables):
+            tables = {"camera": ABOVE, "output": {"size": [1000, 1000]}, **tables}
+            return list_things(gpu, Scene.from_dict({"scatter": scatter, **tables}))[0]
+
+        yield listed
+
+
+def in_order(table):
+    return table[np.argsort(table["root"][:, 0].round(1) + 1e-4 * table["root"][:, 1])]
+
+
+def test_density_is_by_the_hectare_within_the_region(things):
+    roots = things(ROCKS)["root"]
+    assert len(roots) == pytest.approx(400 * 9, rel=0.02)
+    assert np.abs(roots[:, :2]).max() < 150.5
+    assert np.abs(roots[:, 2]).max() < 0.01
+
+
+def test_clumping_leaves_glades(things):
+    assert 0.3 < len(things(ROCKS | {"clumping": 1})) / len(things(ROCKS)) < 0.75
+
+
+def test_a_mask_scales_density_with_north_at_its_top(things, tmp_path):
+    mask = np.zeros((64, 64), np.uint8)
+    mask[:32, :32], mask[:32, 32:] = 255, 102
+    iio.imwrite(tmp_path / "mask.png", mask)
+    x, y, _ = things(ROCKS | {"mask": str(tmp_path / "mask.png")})["root"].T
+    assert y.min() > -3
+    assert np.sum(x > 0) / np.sum(x < 0) == pytest.approx(0.4, abs=0.06)
+
+
+def test_altitude_and_slope_part_the_land(things):
+    everywhere = things(ROCKS, terrain=HILLS)["root"]
+    middle = float(np.median(everywhere[:, 2]))
+    high = things(ROCKS | {"altitude": [middle, 999]}, terrain=HILLS)["root"]
+    assert high[:, 2].min() > middle - 7
+    assert len(high) == pytest.approx(len(everywhere) / 2, rel=0.1)
+    gentle, steep = (things(ROCKS | {"slope": s}, terrain=HILLS) for s in ([0, 15], [15, 50]))
+    assert min(len(gentle), len(steep)) > 0.1 * len(everywhere)
+    assert len(gentle) + len(steep) == pytest.approx(len(everywhere), rel=0.05)
+
+
+def test_woods_and_open_land_share_the_ground(things):
+    terrain = HILLS | {"woodland": 0.3}
+    woods, open_land = (things(ROCKS | {"within": w}, terrain=terrain) for w in ("woods", "open"))
+    assert min(len(woods), len(open_land)) > 200
+    both = np.intersect1d(woods["root"][:, 0], open_land["root"][:, 0])
+    assert len(both) < 0.25 * min(len(woods), len(open_land))
+
+
+def test_the_same_things_stand_whatever_the_camera_and_quality(things):
+    first = in_order(things(ROCKS, terrain=HILLS))
+    camera = ABOVE | {"position": [137.3, -251.9, 380]}
+    output = {"size": [1700, 1300], "quality": "high"}
+    second = in_order(things(ROCKS, terrain=HILLS, camera=camera, output=output))
+    gaps = np.linalg.norm(first["root"][::9, None] - second["root"], axis=2)
+    same = second[gaps.argmin(axis=1)]
+    assert gaps.min(axis=1).max() < 0.05
+    np.testing.assert_array_equal(same["model"], first["model"][::9])
+    assert np.quantile(np.abs(same["height"] / first["height"][::9] - 1), 0.99) < 0.01
+
+
+def test_layers_and_seeds_differ(things):
+    two = things([ROCKS, ROCKS])
+    assert len(np.unique(two["root"], axis=0)) == len(two)
+    assert not np.array_equal(things(ROCKS, seed=1)["root"][:9], things(ROCKS)["root"][:9])
+
+
+def test_things_stand_at_listed_positions(things):
+    positions = [[3.0 * i - 100, 0.5 * i] for i in range(70)]
+    found = things({"kind": "rock", "positions": positions, "height": 6, "variation": 0})
+    np.testing.assert_allclose(found["root"][:, :2], positions, atol=1e-3)
+    np.testing.assert_allclose(found["height"], 6)
+
+
+def test_things_dwindle_to_nothing_at_their_range(things):
+    camera = {"position": [0, -150, 2], "look_at": [0, 0, 2]}
+    found = things(ROCKS | {"variation": 0, "range": 200, "region": None}, camera=camera)
+    distances = np.linalg.norm(found["root"] - (0, -150, 2), axis=1)
+    assert distances.max() < 200
+    np.testing.assert_allclose(found["height"][distances < 130], 6, rtol=1e-3)
+    assert found["height"][distances > 197].max() < 0.05
+
+
+def test_models_are_packed_as_kernels_read_them(gpu):
+    tree, rock = shapes_of("conifer")[0], shapes_of("rock")[0]
+    rows = {"limbs": tree.limbs, "leaves": tree.leaves, "rock_points": rock.rock_points}
+    for name, words in rows.items():
+        assert words[0].nbytes == gpu.stride("scatter/place", f"scatter.{name}")
+    for shape in (tree, rock):
+        assert 16 + shape.facts.nbytes == gpu.stride("scatter/place", "scatter.models")
+    assert Models(gpu, ("rock", "conifer")).first["conifer"] == VARIANTS["rock"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"kind": "conifers"}, "conifer"),
+        ({"density": 9000}, "room for a density of 1500"),
+        ({"positions": [[0, 0]], "density": 5}, "density is of no use with positions"),
+        ({"positions": [[0, 0, 0]]}, r"\[x, y\]"),
+        ({"positions": []}, "positions"),
+        ({"kind": "rock", "stiffness": 2}, "no use to rocks"),
+        ({"kind": "rock", "within": "woods"}, r"needs a \[terrain\]"),
+        ({"kind": "rock", "mask": __file__}, "needs scatter.region"),
+    ],
+)
+def test_bad_tables_are_explained(things, table, message):
+    with pytest.raises(InputError, match=message):
+        things(table)
