@@ -11,7 +11,7 @@ from offline_render.scene import FrameCamera
 from offline_render.scene.sections.output import Aov
 
 AOVS: tuple[str, ...] = get_args(Aov)
-CLASSES = ("sky", "terrain", "grass", "tree", "rock", "water")
+CLASSES = ("sky", "terrain", "grass", "tree", "rock", "water", "object", "particle")
 """What each value of `Frame.id` stands for; see shaders/aov/id.comp."""
 
 

@@ -16,6 +16,7 @@ from offline_render.passes.grass import Growth, Meadow
 from offline_render.passes.lamps import place_lamp
 from offline_render.passes.look import UNCHANGED, look_at
 from offline_render.passes.moment import Moment
+from offline_render.passes.particles import Flurry
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
 from offline_render.passes.scatter import Population
@@ -85,15 +86,19 @@ class World:
 
         # Plans may wait for the device to survey the ground, so they precede the first command.
         first, *others = plan_takes(scene, ground, self.meadow, parts, with_motion=aovs.need_motion)
+        flurry = Flurry(self._gpu, scene, first.moment, ground)
         shadows, media = self.weather(queues, first.moment)
 
         views = len(parts) if self._blur else VIEWS[scene.output.quality]
         self.film.load(UNCHANGED if self._shown else look_at(scene, time, views))
         self.film.meter(media["sky"])
-        tally = self._shoot(first, queues, shadows, media, aovs).tally
+        tally = self._shoot(first, queues, shadows, media, aovs, flurry).tally
         for take in others:
             # Fog is too smooth to show a blur, so all takes share the first one's.
-            self._shoot(take, queues, *self.weather(queues, take.moment, media["fog"]), aovs)
+            self._shoot(
+                take, queues, *self.weather(queues, take.moment, media["fog"]), aovs, flurry
+            )
+        flurry.blend(self.film.radiance())
         camera = FrameCamera(first.moment.eye.pose, scene.output.size)
         return Exposure(camera, media["sky"], aovs, tally)
 
@@ -125,7 +130,7 @@ class World:
         }
 
     def _shoot(
-        self, take: Take, queues: Queues, shadows: Block, media: Block, aovs: Aovs
+        self, take: Take, queues: Queues, shadows: Block, media: Block, aovs: Aovs, flurry: Flurry
     ) -> Growth:
         """Set up the land and what grows on it, and add their views to the film."""
         gpu, blur, eye = self._gpu, self._blur, take.moment.eye
@@ -153,13 +158,16 @@ class World:
                 canvas = Canvas(gpu, queues, view)
             self._draw(canvas, stage)
             if view.index == 0:
-                aovs.write(canvas, {**surfaces, "later": next_frame}, radiance)
+                specks = flurry.find(canvas, surfaces) if aovs else None
+                aovs.write(canvas, {**surfaces, "later": next_frame, "specks": specks}, radiance)
             if self._shown:
                 continue
             with gpu.timed("clouds"):
                 seen = {**surfaces, "cloud_images": self.clouds.march(canvas, light)}
             with gpu.timed("shading"):
                 shade(gpu, canvas, seen, picture, views, water)
+            if view.index == 0:
+                flurry.draw(canvas, seen)
             if blur:
                 with gpu.timed("blur"):
                     blur.measure(canvas, take, slice_end, seen)

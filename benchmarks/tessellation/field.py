@@ -54,7 +54,7 @@ class Field:
         self.view = replace(next(moment.eye.views("standard", size)), samples=SAMPLES)
         (stand,) = stands_of(layer, 0, Placement(gpu, layer, "grass", None))
         self.stand = stand.at(moment, DETAIL)
-        grass = {"stands": [self.stand], "count": 1, **vars(DETAIL)}
+        grass = {"stands": [self.stand], "count": 1, "snow_cover": 0, **vars(DETAIL)}
         self.blocks: Block = {"eye": moment.eye.block, "grass": grass}
         self.crop = self._plant(gpu, math.sqrt(BLADES_PER_CELL / layer.density))
 

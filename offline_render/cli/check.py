@@ -67,6 +67,7 @@ def _summary(scene_file: Path, report: dict[str, Any]) -> str:
         extent = "{size[0]:.7g} x {size[1]:.7g} m"
         heights = "heights {height_range[0]:g} to {height_range[1]:g} m"
         lines.append(f"terrain: {source}, {extent}, {heights}".format(**terrain))
-    effects = [name for name in ("grass", "fog", "clouds") if report[name] is not None]
+    tables = "grass", "fog", "clouds", "particles", "weather"
+    effects = [name for name in tables if report[name] is not None]
     lines.append(f"effects: {', '.join(effects) or 'none'}")
     return "\n".join(lines)

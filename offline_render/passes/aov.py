@@ -22,6 +22,9 @@ class Aovs:
             for name in names
         }
 
+    def __bool__(self) -> bool:
+        return bool(self._values or self._shown)
+
     def write(self, canvas: Canvas, blocks: Block, picture: Image) -> None:
         """Fill in a tile of the frame's first view."""
         for name, values in self._values.items():

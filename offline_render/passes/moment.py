@@ -22,6 +22,8 @@ class Moment:
     drift: Vector  # how far the wind has carried the air
     wind: Block
     heavens: Heavens
+    wetness: float
+    snow_cover: float
 
     @classmethod
     def of(cls, scene: Scene, time: Fraction, ground: Ground) -> "Moment":
@@ -41,7 +43,8 @@ class Moment:
             "cycle": float(time / _WIND_CYCLE_S % 1),
         }
         heavens = Heavens.of(scene, time)
-        return cls(time, eye, heavens.key, drift, wind, heavens)
+        lying = scene.weather.lying(time) if scene.weather else (0.0, 0.0)
+        return cls(time, eye, heavens.key, drift, wind, heavens, *lying)
 
     def eye_offset(self, place: Vector, ground: Ground, above_ground: bool) -> Vector:
         """A place in the scene as kernels take it: from the camera, and curved."""

@@ -77,12 +77,16 @@ def parts_of(scene: Scene, time: Fraction) -> list[Part]:
     return [replace(first, time=time, lens=replace(first.lens, point=(0.0, 0.0))), *rest]
 
 
-def open_span(scene: Scene, time: Fraction) -> tuple[Fraction, Fraction]:
+def open_span(
+    scene: Scene, time: Fraction, angle: float | None = None
+) -> tuple[Fraction, Fraction]:
     """When the shutter is open: around `time`, but moved so that no jump falls within.
 
     Time 0 counts as one, since a camera whose keyframes start there stands still before it.
+    `angle` takes the place of the camera's.
     """
-    length = Fraction(scene.camera.shutter_angle.at(time)) / 360 / scene.output.fps
+    angle = scene.camera.shutter_angle.at(time) if angle is None else angle
+    length = Fraction(angle) / 360 / scene.output.fps
     earliest, latest = time - length, time + length
     for jump in (0.0, *scene.jumps):
         if jump <= float(time):

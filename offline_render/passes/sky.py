@@ -64,6 +64,8 @@ class Sky:
             "horizon": -math.acos(PLANET_RADIUS_M / (PLANET_RADIUS_M + altitude)),
             "gradient": gradient,
             "overcast": overcast,
+            "wetness": moment.wetness,
+            "snow_cover": moment.snow_cover,
             "lamp_count": len(lamps),
             "lamps": lamps,
         }
@@ -73,7 +75,7 @@ class Sky:
             table = self._transmittance
             gpu.run("sky/transmittance", table.size, atmosphere=atmosphere, result=table)
             gpu.run("sky/multiple_scattering", _GLOW_TEXELS, atmosphere=atmosphere, **self._glow)
-        weather = haze, gradient, altitude, moment.heavens.signature, overcast
+        weather = haze, gradient, altitude, moment.heavens.signature, overcast, moment.snow_cover
         meter = {
             "stops": scene.film.exposure.at(time),
             "land_altitude": min(altitude, _table_altitude(self._highest_land)),

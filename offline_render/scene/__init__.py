@@ -12,10 +12,12 @@ from offline_render.scene.sections.fog import Fog, FogVolume
 from offline_render.scene.sections.grass import Collider, Grass
 from offline_render.scene.sections.lights import Light
 from offline_render.scene.sections.output import Output, Quality
+from offline_render.scene.sections.particles import Particles
 from offline_render.scene.sections.scatter import Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.water import Water
+from offline_render.scene.sections.weather import Weather
 from offline_render.scene.sections.wind import Wind
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "Light",
     "Moon",
     "Output",
+    "Particles",
     "PointCurve",
     "Pose",
     "Quality",
@@ -44,6 +47,7 @@ __all__ = [
     "Terrain",
     "Time",
     "Water",
+    "Weather",
     "Wind",
     "load_scene",
     "nerfstudio_transforms",

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import model_validator
 
 from offline_render.scene.curves import Time
+from offline_render.scene.forecasting import own_values, weathered
 from offline_render.scene.overrides import overridden
 from offline_render.scene.pose import Ground, Pose
 from offline_render.scene.sections.camera import Camera
@@ -15,10 +16,12 @@ from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
 from offline_render.scene.sections.lights import MAX_LIGHTS, Light
 from offline_render.scene.sections.output import Output
+from offline_render.scene.sections.particles import MAX_SWARMS, Particles
 from offline_render.scene.sections.scatter import MAX_SCATTER_LAYERS, Scatter
 from offline_render.scene.sections.sky import Moon, Sky, Sun
 from offline_render.scene.sections.terrain import Terrain
 from offline_render.scene.sections.water import Water
+from offline_render.scene.sections.weather import Weather
 from offline_render.scene.sections.wind import Wind
 from offline_render.scene.validation import VERSION, validate
 from offline_render.scene.values import (
@@ -52,6 +55,14 @@ class Scene(Section):
     fog: Switchable[Fog] = None
     lights: Annotated[tuple[Light, ...], Repeated(Light, most=MAX_LIGHTS)] = ()
     clouds: Annotated[tuple[Clouds, ...], Repeated(Clouds, most=MAX_CLOUD_LAYERS)] = ()
+    particles: Annotated[tuple[Particles, ...], Repeated(Particles, most=MAX_SWARMS)] = ()
+    weather: Switchable[Weather] = None
+
+    @model_validator(mode="after")
+    def _take_defaults_from_weather(self) -> Self:
+        if self.weather:
+            vars(self).update(weathered(self, self.weather))
+        return self
 
     @model_validator(mode="after")
     def _check_water(self) -> Self:
@@ -85,4 +96,4 @@ class Scene(Section):
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         """A copy with other values at some dotted keys. None puts a key back to its default."""
-        return validate(type(self), overridden(self.model_dump(mode="json"), values))
+        return validate(type(self), overridden(own_values(self), values))

@@ -7,6 +7,10 @@ vec3 aov_of(Hit hit) {
     return material_of(hit).albedo;
 }
 
+vec3 aov_of(Hit hit, Speck speck) {
+    return speck.albedo;
+}
+
 vec3 false_color(vec3 albedo) {
     return srgb_from_linear(albedo);
 }

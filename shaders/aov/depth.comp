@@ -10,6 +10,10 @@ vec3 aov_of(Hit hit) {
     return vec3(hit.kind == KIND_NONE ? uintBitsToFloat(INFINITY_BITS) : 1.0 / hit.nearness);
 }
 
+vec3 aov_of(Hit hit, Speck speck) {
+    return vec3(1.0 / hit.nearness);
+}
+
 vec3 false_color(vec3 depth) {
     return vec3(ramp(log(BLACK_M), log(WHITE_M), log(min(depth.x, BLACK_M))));
 }

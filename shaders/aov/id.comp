@@ -10,6 +10,7 @@ const uint CLASS_GRASS = 2;
 const uint CLASS_TREE = 3;
 const uint CLASS_ROCK = 4;
 const uint CLASS_WATER = 5;
+const uint CLASS_PARTICLE = 7;
 
 const float HUE_STEP = 0.27;  // in turns: no two of the first eleven classes look alike
 const float FIRST_HUE = 0.08;
@@ -22,6 +23,10 @@ vec3 aov_of(Hit hit) {
     case KIND_WATER: return vec3(CLASS_WATER);
     default: return vec3(CLASS_SKY);
     }
+}
+
+vec3 aov_of(Hit hit, Speck speck) {
+    return vec3(CLASS_PARTICLE);
 }
 
 vec3 false_color(vec3 id) {

@@ -31,7 +31,7 @@ Material terrain_material(uint number, vec3 position) {
     }
     Place place = place_at(position);
     float soil;
-    Coat coat = ground_coat(place, soil);
+    Coat coat = weathered_coat(ground_coat(place, soil), place);
     vec3 albedo = mix(coat.albedo, albedo_with_grass(place, coat.albedo), soil);
     float wooded = wooded_share(place, soil, land_shadow.solids.handover_m);
     if (wooded > 0.0) {

@@ -9,6 +9,10 @@ vec3 aov_of(Hit hit) {
     return vec3(motion_px(hit, travel_m(hit)), 0.0);
 }
 
+vec3 aov_of(Hit hit, Speck speck) {
+    return vec3(motion_px(hit, speck.travel_m), 0.0);
+}
+
 vec3 false_color(vec3 motion) {
     float speed = length(motion) / view.image_size.y;
     vec3 hue = color_wheel(atan(motion.y, motion.x + 1e-9) / TAU);

@@ -7,6 +7,10 @@ vec3 aov_of(Hit hit) {
     return material_of(hit).normal;
 }
 
+vec3 aov_of(Hit hit, Speck speck) {
+    return speck.normal;
+}
+
 vec3 false_color(vec3 normal) {
     return 0.5 + 0.5 * normal;
 }

@@ -81,7 +81,8 @@ float bare_share(float area) {
 }
 
 vec3 litter_albedo(Leaf mean) {
-    return mix(LITTER_ALBEDO, mean.reflectance, FALLEN_SHARE);
+    vec3 litter = mix(wetted(LITTER_ALBEDO), mean.reflectance, FALLEN_SHARE);
+    return mix(litter, FRESH_SNOW, smooth_ramp(0.0, 0.5, sky.snow_cover));
 }
 
 // From the sun, and from sky and lamps.

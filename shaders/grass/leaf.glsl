@@ -3,7 +3,7 @@
 #define GRASS_LEAF
 
 #include "grass/stand.glsl"
-#include "sky/daylight.glsl"
+#include "weather/surface.glsl"
 
 struct Leaf {
     vec3 reflectance;
@@ -16,8 +16,11 @@ Leaf mix_leaves(Leaf a, Leaf b, float share) {
                 mix(a.transmittance, b.transmittance, share), mix(a.gloss, b.gloss, share));
 }
 
-// No leaf gives out more light than it gets.
+// No leaf gives out more light than it gets. A wet one is darker and glossier.
 Leaf leaf_of(vec3 albedo, vec3 translucency, float gloss) {
+    const vec2 WHEN_WET = vec2(0.74, 1.5);
+    albedo *= mix(1.0, WHEN_WET.x, sky.wetness);
+    gloss *= mix(1.0, WHEN_WET.y, sky.wetness);
     vec3 reflectance = min(albedo, 0.9);
     vec3 wanted = albedo * translucency;
     vec3 room = (0.95 - reflectance) / max(wanted, 1e-6);

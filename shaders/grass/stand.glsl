@@ -63,6 +63,7 @@ UNIFORMS(Grass) {
     float width_px;  // see Detail in offline_render/passes/grass/thinning.py
     float tolerance_px;
     float hidden_depth;  // optical; see grass/burial.glsl
+    float snow_cover;
 } grass;
 
 #endif

@@ -14,6 +14,18 @@ struct Sward {
 
 const float TALLEST_SWARD = 1.5;
 
+// Snow lays the grass flat and buries it, but for the withered tops of the strongest tufts.
+Sward snowed_under(Sward sward, Stand stand, Site site) {
+    const float BURIAL = 6.5;  // deep snow leaves e to minus this of the leaves in a mean place
+    float strength = 0.3 * site.tufts.x + 0.14 * site.patches.x + 0.08 * site.fields.x
+                   + (stand.head == NO_HEAD ? 0.0 : 0.35);
+    sward.cover *= stand.head == FLOWER ? smooth_ramp(0.3, 0.0, grass.snow_cover)
+                                        : exp(-BURIAL * grass.snow_cover * max(1.0 - strength, 0.3));
+    sward.height *= 1.0 - 0.45 * grass.snow_cover;
+    sward.dryness = mix(sward.dryness, 1.0, grass.snow_cover);
+    return sward;
+}
+
 Sward sward_of(Stand stand, Site site) {
     vec4 mixed = stand.variation * (0.9 * site.tufts + 1.1 * site.patches + 1.1 * site.fields);
     float vigour = stand.variation
@@ -25,9 +37,10 @@ Sward sward_of(Stand stand, Site site) {
         cover *= saturate(1.0 - 1.2 * stand.variation + 0.45 * dot(mixed, stand.pattern));
         vigour *= 0.5;
     }
-    return Sward(cover, clamp(1.0 + vigour, 0.4, TALLEST_SWARD),
-                 dry / (1.0 - stand.dryness + dry + 1e-6),
-                 clamp(0.42 * mixed.z + 0.2 * mixed.y, -1.0, 1.0));
+    Sward sward = Sward(cover, clamp(1.0 + vigour, 0.4, TALLEST_SWARD),
+                        dry / (1.0 - stand.dryness + dry + 1e-6),
+                        clamp(0.42 * mixed.z + 0.2 * mixed.y, -1.0, 1.0));
+    return grass.snow_cover > 0.0 ? snowed_under(sward, stand, site) : sward;
 }
 
 // All stands together, as two turbid media: leaves, and the stems that rise through them.

@@ -60,6 +60,8 @@ UNIFORMS(Sky) {
     float starlight;
     Gradient gradient;
     Overcast overcast;
+    float wetness;  // see weather/surface.glsl for these two
+    float snow_cover;
     uint lamp_count;
     Lamp lamps[MAX_LAMPS];
 } sky;

@@ -4,6 +4,7 @@
 #include "lib/kernel.glsl"
 #include "sky/gradient.glsl"
 #include "sky/sources.glsl"
+#include "weather/surface.glsl"
 
 const int DIRECTIONS = 256;
 layout(local_size_x = DIRECTIONS) in;
@@ -22,6 +23,7 @@ const float DARKEST_LUX = 0.04;
 const float NIGHT_STOPS = 2.4;     // by which the night is left darker than noon
 const float DUSK_STOPS = 6.0;      // of failing light, over which most of that sets in
 const float BRIGHT_SIDE = 2.0;     // the weight of a sky that is brighter on one side
+const float SNOWY_LAND = 0.85;     // the share that the deepest snow hides
 const float GRADIENT_WHITE = 0.9;  // of a white card in the metered light
 
 // Integrals over the upper hemisphere, of a radiance times the direction.
@@ -104,7 +106,7 @@ void main() {
     vec3 through_clouds = sky.overcast.cloud_transmittance * (clear[2] + direct);
     mat3 clouded = clear * (1.0 - cloud_cover);
     clouded[2] += cloud_cover * through_clouds;
-    vec3 albedo = rgb_from_spectrum(PLANET_ALBEDO);
+    vec3 albedo = mix(rgb_from_spectrum(PLANET_ALBEDO), FRESH_SNOW, SNOWY_LAND * sky.snow_cover);
     vec3 reflected = albedo * (clouded[2] + direct * (1.0 - cloud_cover));
 
     // A photographer exposes for the sunlit patches until there are almost none.

@@ -8,6 +8,7 @@
 #include "terrain/contact.glsl"
 #include "terrain/inspect.glsl"
 #include "terrain/materials/woods.glsl"
+#include "weather/ground.glsl"
 
 // Scattered trees hide the sky, and where they are thick their litter hides the turf. Beyond the
 // plan of their shelter, the share of the woods that they stand for takes its place.
@@ -33,6 +34,7 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     float woodland = woodland_share(place, soil);
     float wooded = woodland * woods_presence(place.position, land_shadow.solids.handover_m);
     shelter_under_trees(woodland - wooded, soil, place, coat);
+    coat = weathered_coat(coat, place);
     if (land_shadow.solids.handover_m.y > 0.0) {
         float unmapped = 1.0 - solid_maps_share(length(place.position));
         sunlight *= 1.0 - 0.85 * (woodland - wooded) * unmapped;
@@ -45,7 +47,7 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
         place.open_sky *= 1.0 - 0.6 * wooded;
         coat.albedo *= 1.0 - 0.4 * wooded;
     }
-    vec3 radiance = coat_radiance(coat, place, sunlight);
+    vec3 radiance = with_wet_sheen(coat_radiance(coat, place, sunlight), coat, place, soil, sunlight);
     float grassy = grassy_share(soil, length(place.position));
     if (grassy > 0.0 && trees.a < 1.0) {
         vec3 grassed = shade_with_grass(place.position, place.slope, place.open_sky, sunlight,

@@ -89,6 +89,7 @@ class Meadow:
         gpu, detail = self._gpu, self.detail
         stands = [stand.at(moment, detail) for stand in self.stands]
         grass = {"stands": stands, "count": len(stands), **vars(detail)}
+        grass["snow_cover"] = moment.snow_cover
         seen = {"eye": moment.eye.block, "grass": grass}
         crops: list[Crop] = []
         with gpu.timed("grass"):

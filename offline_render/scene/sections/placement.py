@@ -31,7 +31,7 @@ def _rectangle(sides: tuple[float, ...]) -> tuple[float, ...]:
 Slopes: TypeAlias = Annotated[
     tuple[Number, Number], listing("least", "greatest"), AfterValidator(_rising_slopes)
 ]
-_Region: TypeAlias = Annotated[
+Region: TypeAlias = Annotated[
     tuple[Number, Number, Number, Number],
     listing("west", "south", "east", "north"),
     AfterValidator(_rectangle),
@@ -41,7 +41,7 @@ _Region: TypeAlias = Annotated[
 class Placed(Section):
     """A layer that keeps to a part of the land."""
 
-    region: _Region | None = key(None, "Where it grows: west, south, east, north.", "m")
+    region: Region | None = key(None, "Where it grows: west, south, east, north.", "m")
     mask: InputFile | None = key(
         None, "An image of density, from black to white, over `region` or else the terrain."
     )

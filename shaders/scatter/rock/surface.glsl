@@ -4,6 +4,7 @@
 
 #include "scatter/rock/shape.glsl"
 #include "terrain/materials/rock.glsl"
+#include "weather/surface.glsl"
 
 Coat boulder_coat(Instance rock, vec3 position) {
     const vec3 MOSS = vec3(0.045, 0.06, 0.018);
@@ -33,6 +34,9 @@ Coat boulder_coat(Instance rock, vec3 position) {
     float level = (position.z - rock.root.z) / rock.height_m;
     float damp = 0.7 * blotches.z + 0.35 * specks.z + 0.6 * normal.z + crevice - level - tint.x;
     albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * smooth_ramp(0.5, 1.0, damp));
+    float snow = settled_snow(normal, 0.6 * blotches.y + 0.4 * specks.y, 0.5);
+    albedo = mix(wetted(albedo), FRESH_SNOW, snow);
+    gradient *= 1.0 - 0.85 * snow;
     return Coat(albedo, normalize(normal - gradient + normal * dot(normal, gradient)),
                 (1.0 - 0.6 * crevice) * mix(0.5, 1.0, smooth_ramp(-0.1, 0.5, level)));
 }

@@ -126,8 +126,11 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
 
 TreeSurface tree_surface(Tree tree, uint element, vec3 position) {
     uint limbs = tree.thing.limbs;
-    return element < limbs ? limb_surface(tree, element, position)
-                           : leaf_surface(tree, element - limbs, position);
+    TreeSurface surface = element < limbs ? limb_surface(tree, element, position)
+                                          : leaf_surface(tree, element - limbs, position);
+    float upward = 0.5 * surface.normal.z + 0.9 * surface.light.z + 0.6 * surface.light.w;
+    surface.leaf.reflectance = mix(surface.leaf.reflectance, FRESH_SNOW, held_snow(upward));
+    return surface;
 }
 
 // From where a point of a tree is to where it is with other sways.

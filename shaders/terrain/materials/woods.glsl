@@ -7,6 +7,7 @@
 #include "shade/sun_visibility.glsl"
 #include "terrain/materials/wood.glsl"
 #include "terrain/trees/foliage.glsl"
+#include "weather/surface.glsl"
 
 // For each set, from 0 to 1. Broadleaves are the same cones, rounded.
 vec4 crown_heights(Wood wood, vec2 offset) {
@@ -98,7 +99,8 @@ vec4 shade_trees(Wood wood, Place place, float contact, vec3 bounce) {
     float skylit = (0.35 + 2.0 * met.z) * exp(0.12 * stands.w);
     vec3 irradiance = sunlight * lit * foliage_cosine(normal, sky.sun)
                     + skylit * (place.open_sky * sky_irradiance(normal) + bounce);
-    return vec4(foliage_albedo(wood, place, met.xy) * exp(0.3 * boughs) * irradiance / PI, met.w);
+    vec3 albedo = weathered_foliage(foliage_albedo(wood, place, met.xy), 0.5 * normal.z);
+    return vec4(albedo * exp(0.3 * boughs) * irradiance / PI, met.w);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "shade/samples.glsl"
 #include "shade/sun_visibility.glsl"
 #include "terrain/trees/foliage.glsl"
+#include "weather/surface.glsl"
 
 // Those of the terrain's `samples` that show foliage.
 uint foliage_samples(ivec2 pixel, uint samples) {
@@ -25,8 +26,9 @@ vec3 shade_foliage(ivec2 pixel, uint samples, vec3 position) {
         Spray spray = numbered_spray(key_index(key_of_sample(pixel, findLSB(waiting))));
         vec3 response = foliage_cosine(spray.normal, sky.sun)
                       + backlit * spray.broadleaf * TRANSMITTED;
-        sum += spray_albedo(spray) * (spray.sunlit * response * sunlight
-                                      + 1.4 * spray.openness * ambient_irradiance(spray.normal));
+        vec3 albedo = weathered_foliage(spray_albedo(spray), spray.normal.z * spray.openness);
+        sum += albedo * (spray.sunlit * response * sunlight
+                         + 1.4 * spray.openness * ambient_irradiance(spray.normal));
     }
     return sum / (PI * bitCount(samples));
 }

@@ -1,0 +1,45 @@
+"""What sets the kinds of particle apart, and the particles that a weather brings."""
+
+from dataclasses import dataclass
+
+from offline_render.scene import Particles, ScalarCurve, Weather
+from offline_render.scene.sections.particles import Kind
+
+
+@dataclass(frozen=True)
+class Habit:
+    """How one kind flies and scatters light; see shaders/particles/swarm.glsl."""
+
+    carried: float  # the share of the wind that it goes with
+    roaming: tuple[float, float]  # metres and hertz of a slow wander
+    flutter: tuple[float, float]  # and of a quick one
+    anisotropy: float  # the mean cosine of its scattering
+    variety: float  # the largest is this many times the mean's size
+    bunching: float  # the share by which its density varies from place to place
+    width: float = 1.0  # as a share of its length
+    candela: float = 0.0
+
+
+HABITS: dict[Kind, Habit] = {
+    "leaves": Habit(0.7, (0.7, 0.13), (0.13, 0.8), 0.0, 1.4, 0.8, width=0.62),
+    "insects": Habit(0.04, (0.6, 0.17), (0.05, 1.7), 0.6, 1.7, 1.0, width=0.6),
+    "fireflies": Habit(0.02, (1.0, 0.05), (0.06, 0.4), 0.0, 1.2, 0.8, candela=0.0006),
+    "pollen": Habit(0.6, (0.3, 0.08), (0.015, 0.5), 0.72, 2.2, 0.6),
+    "rain": Habit(0.8, (0.12, 0.35), (0.0, 1.0), 0.75, 1.7, 0.5),
+    "snow": Habit(0.9, (0.35, 0.14), (0.03, 0.9), 0.25, 1.9, 0.5, width=0.8),
+}
+
+# Only the drops and flakes that are large enough to be seen singly: the fog stands for the rest.
+_DENSITY_PER_RATE: dict[Kind, float] = {"rain": 14.0, "snow": 14.0}  # 1/m³ for each mm/h
+
+
+def precipitation(weather: Weather) -> list[Particles]:
+    """Its rain and its snow, if any ever falls."""
+    swarms = []
+    for kind, per_rate in _DENSITY_PER_RATE.items():
+        rate = weather.curve(kind)
+        if rate.highest > 0:
+            keys = [each._replace(value=(per_rate * each.value[0],)) for each in rate.keys]
+            usual = Particles.model_validate({"kind": kind})
+            swarms.append(usual.model_copy(update={"density": ScalarCurve(keys)}))
+    return swarms

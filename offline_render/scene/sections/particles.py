@@ -1,0 +1,62 @@
+"""`[[particles]]`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from offline_render.scene.curves import ScalarCurve
+from offline_render.scene.sections.placement import Region
+from offline_render.scene.values import Animated, Color, Number, Section, key, number
+
+MAX_SWARMS = 8
+MOST_IN_A_CUBE = 4e6  # whose side is the range
+
+Kind: TypeAlias = Literal["leaves", "insects", "fireflies", "pollen", "rain", "snow"]
+
+_NAMES = "density", "size", "range", "fall_speed", "height", "color"
+_DEFAULTS: dict[str, tuple[Any, ...]] = {
+    "leaves": (0.04, 0.08, 70, 1.1, 12, "#a8702a"),
+    "insects": (2, 0.007, 14, 0, 3, "#b0a07c"),
+    "fireflies": (0.06, 0.012, 70, 0, 2.5, "#d4ff50"),
+    "pollen": (12, 0.0025, 10, 0.03, 8, "#fff4d8"),
+    "rain": (110, 0.0028, 14, 7, None, "#ffffff"),
+    "snow": (22, 0.007, 30, 1, None, "#f8f9fb"),
+}
+
+
+class Particles(Section):
+    """Small things in the air. See [Weather](weather.md#particles). Up to eight tables."""
+
+    kind: Kind = key("leaves", "Sets the look and the flight, and the defaults of the next six.")
+    density: Annotated[ScalarCurve, Animated(number(ge=0, le=1e4))] = key(
+        0.04, "How many there are in a cubic metre.", "1/m³"
+    )
+    size: Number = key(0.08, "Mean length.", "m", ge=1e-4, le=1)
+    range: Number = key(70, "They fade out toward this distance.", "m", ge=1, le=2000)
+    fall_speed: Number = key(1.1, "Mean speed downward.", "m/s", ge=-20, le=20)
+    height: Annotated[Number, Field(ge=0.1, le=1e4)] | None = key(
+        12, "They thin out up to this height above the ground. Rain and snow have no limit.", "m"
+    )
+    color: Color = key("#a8702a", "Mean albedo, or the colour of a firefly's light.")
+    glow: Number = key(1, "Multiplies the light of fireflies.", ge=0, le=1000)
+    region: Region | None = key(None, "Where they are: west, south, east, north.", "m")
+    shutter_angle: Annotated[Number, Field(ge=0, le=360)] | None = key(
+        None, "For their streaks. Unset: the camera's, or 120 if that is always 0.", "degrees"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_defaults_of_kind(cls, data: object) -> object:
+        if isinstance(data, Mapping) and isinstance(kind := data.get("kind"), str):
+            return {**dict(zip(_NAMES, _DEFAULTS.get(kind, ()), strict=False)), **data}
+        return data
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.kind != "fireflies":
+            self.refuse_changes(("glow",), 'needs kind = "fireflies"')
+        if self.density.highest * self.range**3 > MOST_IN_A_CUBE:
+            longest = int((MOST_IN_A_CUBE / self.density.highest) ** (1 / 3))
+            raise ValueError(f"too many to draw. Lower the density, or the range to {longest} m")
+        return self

@@ -1,0 +1,78 @@
+#version 460
+// Reads the view's keys; adds to the sums each particle of a swarm, where nothing is in front.
+#include "lib/kernel.glsl"
+
+layout(local_size_x = 64) in;
+
+#include "particles/light.glsl"
+#include "particles/streak.glsl"
+#include "particles/sums.glsl"
+
+UNIFORMS(Parameters) {
+    Sums sums;
+};
+
+const float MOST_TAPS = 12.0;
+const float MOST_OPAQUE = 0.998;
+
+// A leaf is folded along its midrib, and blotched.
+float tone_at(Streak streak, vec2 unit) {
+    float phase = 50.0 * streak.look.z;
+    float fold = clamp(unit.y * streak.outline.w / streak.look.x, -1.0, 1.0) * sin(phase);
+    float blotches = sin(4.0 * unit.x + phase) * sin(3.0 * unit.y + 2.0 * unit.x - phase);
+    return 1.0 + streak.look.y * (0.3 * fold + 0.2 * blotches - 0.25 * (dot(unit, unit) - 0.5));
+}
+
+// The share of the shutter's time for which the outline covers a point, and that times its tone.
+// Only the stretch of the path that comes within reach is sampled.
+vec2 cover_at(Streak streak, vec2 point) {
+    vec2 offset = point - streak.path.xy;
+    float length_px = max(length(streak.path.zw), 1e-3);
+    float nearest = dot(offset, streak.path.zw) / length_px;
+    float reach = reach_px(streak);
+    vec2 stretch = clamp((nearest + vec2(-reach, reach)) / length_px, 0.0, 1.0);
+    float share = stretch.y - stretch.x;
+    float taps = clamp(ceil(share * length_px / streak.look.x), 1.0, MOST_TAPS);
+    float softness = max(streak.look.x, 0.5 * share * length_px / taps);
+    vec2 sum = vec2(0.0);
+    for (float tap = 0.5; tap < taps; tap++) {
+        vec2 unit = within_outline(streak, offset - (stretch.x + share * tap / taps) * streak.path.zw);
+        float cover = smooth_ramp(softness, -softness, outside_px(streak, unit));
+        sum += cover * vec2(1.0, swarm.kind == LEAVES ? tone_at(streak, unit) : 1.0);
+    }
+    return sum * share / taps;
+}
+
+float unhidden_share(ivec2 pixel, float depth) {
+    uint count = 0u;
+    [[unroll]] for (uint i = 0u; i < SAMPLES; i++) {
+        count += uint(key_depth(view.keys.at[first_key_of(pixel) + i]) < depth);
+    }
+    return float(count) / float(SAMPLES);
+}
+
+void touch(Streak streak, uint number, ivec2 pixel) {
+    vec2 cover = cover_at(streak, pixel + 0.5);
+    if (cover.x <= 0.0) {
+        return;
+    }
+    float opacity = min(streak.light.a * cover.x * unhidden_share(pixel, streak.look.w), MOST_OPAQUE);
+    // The series keeps the digits that 1 - opacity would lose.
+    float depth = opacity < 0.01 ? opacity * (1.0 + 0.5 * opacity) : -log(1.0 - opacity);
+    if (depth > 0.0) {
+        add_to_sums(sums, pixel.y * view.image_size.x + pixel.x,
+                    streak.light.rgb * (cover.y / cover.x), depth);
+    }
+}
+
+void main() {
+    uint number = particle_of_thread();
+    Particle particle = numbered_particle(number);
+    Streak streak;
+    bool shown = streak_of(particle, swarm.opening, swarm.closing, true, streak)
+              && number < particle_count();
+    if (shown) {
+        streak.light.rgb = particle_radiance(particle);
+    }
+    sweep_all(shown, streak, number);
+}
