@@ -16,6 +16,7 @@ from offline_render.passes.selection import select, windows_over
 from offline_render.passes.sun_maps import shadow_per_height
 
 _CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
+_RAGGED_EDGE_M = 1.0 + _CLUMP_PULL_M  # see shaders/placement/rules.glsl
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,8 @@ def _select_cells(
     sides = block["thinning"]["cell_m"] * 2.0 ** np.arange(len(ranges))[:, None]
     margin_m = stand.reach_m + shadow_m + _CLUMP_PULL_M
     low, high = eye.footprints(ranges, margin_m + (0.02 if season.culling else 1) * ranges)
+    region = block["placement"]["region"].reshape(2, 2) + eye.position[:2]
+    low, high = np.clip((low, high), region[0] - _RAGGED_EDGE_M, region[1] + _RAGGED_EDGE_M)
     own_cells, within = np.divmod(eye.position[:2], sides)
     placed = {
         "eye": eye.block,
