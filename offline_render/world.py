@@ -66,8 +66,8 @@ class World:
             start_weather(scene.seed)  # on other cores, while the land is baked
         self.land = Land(gpu, scene)
         self.sky = Sky(gpu, scene, self.land.ground.highest)
-        self.meadow = Meadow(gpu, scene, self.land.ground, self.noise)
         self.solids = Solids(gpu, scene, self.land.ground, self.noise)
+        self.meadow = Meadow(gpu, scene, self.land.ground, self.noise, self.solids.colliders)
         self.clouds = Clouds(gpu, scene, self.land.ground.highest)
         self.fog = Froxels(gpu, scene, scene.fog, self.land.ground) if scene.fog else None
         self._inspecting = scene.output.view in ("wireframe", "lod")
@@ -147,8 +147,8 @@ class World:
         if self.waters:
             surfaces["ground"] = {**surfaces["ground"], "water_color": self.waters.color}
             water = self.waters.blocks(take.moment, self._reflect(queues, stage, surfaces, light))
-        slice_end = take.slice_end.block(grass, things) if take.slice_end else None
-        next_frame = take.next_frame.block(grass, things) if take.next_frame else None
+        slice_end = take.slice_end.block(grass, self.solids) if take.slice_end else None
+        next_frame = take.next_frame.block(grass, self.solids) if take.next_frame else None
 
         # Blur needs a whole view to itself before it is added to the film.
         only = (take.index, take.count) if blur or self._shown else None
@@ -183,6 +183,9 @@ class World:
             stage.patches.draw(canvas)
         if self.waters and not canvas.view.is_mirrored:
             self.waters.find(canvas, moment.eye)
+        if self.solids.staging:
+            with gpu.timed("objects"):
+                self.solids.staging.draw([canvas])
         if things:
             with gpu.timed("scatter"):
                 things.draw(canvas)

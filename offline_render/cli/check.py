@@ -1,4 +1,4 @@
-"""`offline-render check`: validate a scene and its heightmap, with no device."""
+"""`offline-render check`: validate a scene with its heightmap and meshes, with no device."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from offline_render.assets.heightmap import load_heightfield
+from offline_render.assets.meshes import load_mesh
 from offline_render.errors import InputError
 from offline_render.scene import Scene, Terrain, load_scene
 
@@ -22,7 +23,7 @@ from offline_render.scene import Scene, Terrain, load_scene
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the resolved scene as one JSON line.")
 def command(scene_file: Path, overrides: tuple[str, ...], as_json: bool) -> None:
-    """Validate a scene and read its heightmap. Needs no device."""
+    """Validate a scene and read its heightmap and meshes. Needs no device."""
     try:
         report = _resolve(load_scene(scene_file, overrides))
     except InputError as error:
@@ -38,7 +39,16 @@ def _resolve(scene: Scene) -> dict[str, Any]:
     report["output"]["frame_count"] = scene.output.frame_count
     if scene.terrain is not None:
         report["terrain"] |= _measure(scene.terrain)
+    files = {each.mesh: each.up for each in scene.objects if each.mesh}
+    files |= {each.mesh: each.up for each in scene.scatter if each.mesh}
+    report["meshes"] = {str(path): _measure_mesh(path, up) for path, up in files.items()}
     return report
+
+
+def _measure_mesh(path: Path, up: str) -> dict[str, Any]:
+    mesh = load_mesh(path, up)
+    low, high = mesh.bounds
+    return {"triangles": mesh.triangle_count, "size": (high - low).round(4).tolist()}
 
 
 def _measure(terrain: Terrain) -> dict[str, Any]:
@@ -67,6 +77,9 @@ def _summary(scene_file: Path, report: dict[str, Any]) -> str:
         extent = "{size[0]:.7g} x {size[1]:.7g} m"
         heights = "heights {height_range[0]:g} to {height_range[1]:g} m"
         lines.append(f"terrain: {source}, {extent}, {heights}".format(**terrain))
+    for name, mesh in report["meshes"].items():
+        facts = "{triangles:,} triangles, {size[0]:g} x {size[1]:g} x {size[2]:g} m".format(**mesh)
+        lines.append(f"mesh:    {Path(name).name}, {facts}")
     tables = "grass", "fog", "clouds", "particles", "weather"
     effects = [name for name in tables if report[name] is not None]
     lines.append(f"effects: {', '.join(effects) or 'none'}")

@@ -16,6 +16,7 @@ from offline_render.gpu import Buffer, Download, Gpu
 FIRST_CAPACITIES = {
     "bunches": 2**18,
     "shares": 2**19,
+    "stencils": 2**16,
     "patches": 2**18,
     "cells": 2**15,
     "segments": 2**22,

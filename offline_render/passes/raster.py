@@ -46,11 +46,19 @@ class Canvas:
 
 
 @contextmanager
-def drawing(gpu: Gpu, canvases: Sequence[Canvas]) -> Iterator[list[Queue]]:
-    """Each one's `large` block, for kernels that call `draw_quad`; at the end they are filled."""
-    stride = gpu.stride("raster/large", "large.items")
-    larges = [canvas.queues.open(f"shares {canvas.name}".strip(), stride) for canvas in canvases]
+def drawing(
+    gpu: Gpu, canvases: Sequence[Canvas], *, stencilled: bool = False
+) -> Iterator[list[Queue]]:
+    """Each one's `large` block, for kernels that call `draw_quad`; at the end they are filled.
+
+    `stencilled` is for kernels that define STENCILLED; see shaders/raster/stencil.glsl.
+    """
+    kernel, name = (
+        ("raster/large_stencilled", "stencils") if stencilled else ("raster/large", "shares")
+    )
+    stride = gpu.stride(kernel, "large.items")
+    larges = [canvas.queues.open(f"{name} {canvas.name}".strip(), stride) for canvas in canvases]
     yield larges
     with gpu.side_by_side():
         for canvas, large in zip(canvases, larges, strict=True):
-            gpu.run("raster/large", canvas.queue_threads, large=large, **canvas.arguments)
+            gpu.run(kernel, canvas.queue_threads, large=large, **canvas.arguments)

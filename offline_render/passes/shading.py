@@ -5,9 +5,9 @@ import math
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block
 from offline_render.passes.raster import Canvas
-from offline_render.passes.scatter.layers import ROCK, TREE
+from offline_render.passes.scatter.layers import MESH, ROCK, TREE
 
-_SCATTER_KERNELS = {TREE: "shade/trees", ROCK: "shade/rocks"}
+_SCATTER_KERNELS = {TREE: "shade/trees", ROCK: "shade/rocks", MESH: "shade/meshes"}
 _MEDIA = ("eye", "atmosphere", "sky", "fog", "clouds", "cloud_images", "noise")
 _LITTER_RANGE_M = 70.0  # WOODS_GONE_M in shaders/terrain/materials/woods.glsl
 
@@ -38,5 +38,7 @@ def shade(
             colliders = blocks["growth"]["colliders"]
             gpu.run("shade/litter", size, colliders=colliders, range_m=_LITTER_RANGE_M, **arguments)
     gpu.run("shade/ground", size, **arguments)
+    if (blocks["land_shadow"]["solids"] or {}).get("objects"):
+        gpu.run("shade/objects", size, **arguments)
     for form in sorted({layer["form"] for layer in scatter["layers"]} if scatter else ()):
         gpu.run(_SCATTER_KERNELS[form], size, scatter=scatter, **arguments)

@@ -40,12 +40,13 @@ class ShadowCanvas:
 
 
 def fit_solid_maps(
-    ground: Ground, moment: Moment, output: Output, tallest_m: float, range_m: float
+    ground: Ground, moment: Moment, output: Output, tallest_m: float, range_m: float, *, fine: bool
 ) -> list[SolidMap]:
     """For solids up to `tallest_m` above the ground and `range_m` away. This may wait."""
     focal_px = moment.eye.focal_px * min(_WIDEST_IMAGE_PX / max(output.size), 1)
     range_per_texel = focal_px / _TEXEL_PX[output.quality]
-    texels_m = [_FIRST_TEXEL_M]
+    # Unlike foliage, an object's straight edges show the texels of its shadow.
+    texels_m = [_FIRST_TEXEL_M / _RATIO if fine else _FIRST_TEXEL_M]
     while texels_m[-1] * range_per_texel * _SOLE_SHARE < range_m:
         texels_m.append(texels_m[-1] * _RATIO)
     maps = []

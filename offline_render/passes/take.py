@@ -9,8 +9,8 @@ from offline_render.passes.clouds.layer import Layer
 from offline_render.passes.grass import Growth, Meadow
 from offline_render.passes.grass.shadow import Cascade
 from offline_render.passes.moment import Moment
-from offline_render.passes.scatter import Population
 from offline_render.passes.shutter import Part
+from offline_render.passes.solids import Solids
 from offline_render.passes.view import Eye
 from offline_render.scene import Ground, Scene
 
@@ -23,14 +23,16 @@ class Later:
     eye: Eye  # the camera then
     moment: Moment  # the scene then, from the camera now
 
-    def block(self, grass: Growth, things: Population | None) -> Block:
-        """Record how blades and trees then stand; gives the block of shaders/aov/motion.glsl."""
+    def block(self, grass: Growth, solids: Solids) -> Block:
+        """Record how all that moves then stands; gives the block of shaders/aov/motion.glsl."""
+        things, objects = solids.population, solids.objects
         return {
             "pixel_from_ray": self.eye.pixel_from_ray,
             "present_pixel_from_ray": self.moment.eye.pixel_from_ray,
             "camera": self.eye.position - self.moment.eye.position,
             "crops": grass.moved(self.moment, self.name),
             "sways": things.moved(self.moment, self.name) if things else None,
+            "poses": objects.poses(self.moment, self.name) if objects else None,
         }
 
 

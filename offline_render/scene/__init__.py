@@ -11,6 +11,7 @@ from offline_render.scene.sections.film import Film
 from offline_render.scene.sections.fog import Fog, FogVolume
 from offline_render.scene.sections.grass import Collider, Grass
 from offline_render.scene.sections.lights import Light
+from offline_render.scene.sections.objects import Object
 from offline_render.scene.sections.output import Output, Quality
 from offline_render.scene.sections.particles import Particles
 from offline_render.scene.sections.scatter import Scatter
@@ -34,6 +35,7 @@ __all__ = [
     "Ground",
     "Light",
     "Moon",
+    "Object",
     "Output",
     "Particles",
     "PointCurve",

@@ -142,10 +142,14 @@ class PointCurve(_VectorCurve):
     groups = (slice(0, 2), slice(2, 3))
 
 
-class ColorCurve(_VectorCurve):
-    """A linear RGB colour over time."""
+class AxesCurve(_VectorCurve):
+    """Three numbers over time, none of which overshoots."""
 
     groups = (slice(0, 1), slice(1, 2), slice(2, 3))
+
+
+class ColorCurve(AxesCurve):
+    """A linear RGB colour over time."""
 
     def at(self, t: Time) -> Vector:
         """The colour at `t`, which not even rounding makes negative."""

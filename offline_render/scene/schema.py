@@ -15,6 +15,7 @@ from offline_render.scene.sections.film import Film
 from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.grass import MAX_COLLIDERS, MAX_GRASS_LAYERS, Collider, Grass
 from offline_render.scene.sections.lights import MAX_LIGHTS, Light
+from offline_render.scene.sections.objects import MAX_OBJECTS, Object
 from offline_render.scene.sections.output import Output
 from offline_render.scene.sections.particles import MAX_SWARMS, Particles
 from offline_render.scene.sections.scatter import MAX_SCATTER_LAYERS, Scatter
@@ -52,6 +53,7 @@ class Scene(Section):
     grass: Annotated[tuple[Grass, ...], Repeated(Grass, most=MAX_GRASS_LAYERS)] = ()
     colliders: Annotated[tuple[Collider, ...], Repeated(Collider, most=MAX_COLLIDERS)] = ()
     scatter: Annotated[tuple[Scatter, ...], Repeated(Scatter, most=MAX_SCATTER_LAYERS)] = ()
+    objects: Annotated[tuple[Object, ...], Repeated(Object, most=MAX_OBJECTS)] = ()
     fog: Switchable[Fog] = None
     lights: Annotated[tuple[Light, ...], Repeated(Light, most=MAX_LIGHTS)] = ()
     clouds: Annotated[tuple[Clouds, ...], Repeated(Clouds, most=MAX_CLOUD_LAYERS)] = ()
@@ -62,6 +64,16 @@ class Scene(Section):
     def _take_defaults_from_weather(self) -> Self:
         if self.weather:
             vars(self).update(weathered(self, self.weather))
+        return self
+
+    @model_validator(mode="after")
+    def _check_colliders(self) -> Self:
+        count = len(self.colliders) + sum(each.collider for each in self.objects)
+        if count > MAX_COLLIDERS:
+            raise ValueError(
+                f"there are {count} colliders, counting objects with collider = true, and the "
+                f"limit is {MAX_COLLIDERS}"
+            )
         return self
 
     @model_validator(mode="after")

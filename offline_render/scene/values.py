@@ -34,6 +34,7 @@ from offline_render.scene.curves import (
     PointCurve,
     ScalarCurve,
 )
+from offline_render.scene.srgb import linear_from_srgb
 
 WORLD_LIMIT_M = 1e7
 MIN_EXTENT_M = 0.01
@@ -193,8 +194,7 @@ def _decode_color(value: object) -> object:
         return value
     if not isinstance(value, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", value):
         raise ValueError('must be a colour, "#rrggbb" (sRGB) or [r, g, b] (linear, 0 to 1)')
-    encoded = [byte / 255 for byte in bytes.fromhex(value[1:])]
-    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in encoded]
+    return linear_from_srgb([byte / 255 for byte in bytes.fromhex(value[1:])]).tolist()
 
 
 def _parse_rate(value: object) -> Fraction:

@@ -4,6 +4,8 @@
 
 // All that shading declares, so that these kernels take the same blocks.
 #include "grass/shade.glsl"
+#include "objects/surface.glsl"
+#include "scatter/mesh/surface.glsl"
 #include "scatter/rock/surface.glsl"
 #include "scatter/tree/surface.glsl"
 #include "shade/samples.glsl"

@@ -51,9 +51,16 @@ Material blade_material(uint number, vec3 position) {
     return Material(leaf.reflectance, normalize(normal));
 }
 
+Material mesh_material(MeshSurface surface) {
+    return Material(surface.albedo, surface.normal);
+}
+
 Material scatter_material(uint index, vec3 position) {
     uint element;
     uint instance = numbered_instance(index, element);
+    if (form_of(index) == MESH) {
+        return mesh_material(scattered_surface(scatter.instances.at[instance], element, position));
+    }
     if (form_of(index) == ROCK) {
         Coat coat = boulder_coat(scatter.instances.at[instance], position);
         return Material(coat.albedo, coat.normal);
@@ -64,6 +71,7 @@ Material scatter_material(uint index, vec3 position) {
 
 Material material_of(Hit hit) {
     switch (hit.kind) {
+    case KIND_OBJECT: return mesh_material(object_surface(hit.index, hit.position));
     case KIND_SCATTER: return scatter_material(hit.index, hit.position);
     case KIND_TERRAIN: return terrain_material(hit.index, hit.position);
     case KIND_BLADE: return blade_material(hit.index, hit.position);

@@ -10,6 +10,7 @@ UNIFORMS(Later) {
     vec3 camera;                  // from where it is now
     Crop crops[MAX_STANDS];       // the same blades, from the present camera
     Sways sways;                  // of the same trees
+    Poses poses;                  // of the objects
 } later;
 
 vec3 blade_travel_m(uint number, vec3 position) {
@@ -29,6 +30,7 @@ vec3 scatter_travel_m(uint index) {
 
 vec3 travel_m(Hit hit) {
     switch (hit.kind) {
+    case KIND_OBJECT: return object_travel_m(hit.index, hit.position, later.poses);
     case KIND_SCATTER: return scatter_travel_m(hit.index);
     case KIND_BLADE: return blade_travel_m(hit.index, hit.position);
     default: return vec3(0.0);

@@ -120,7 +120,7 @@ vec3 shade_blade(uint index, vec3 position, vec3 sunlight) {
     if (shared_out > 0.0 && ribbon.part == LEAF) {
         response = mix_responses(response, mean_response_at(position), shared_out);
     }
-    float open_sky = blade.open_sky * sky_past_trees(position.xy);
+    float open_sky = blade.open_sky * sky_past_solids(position);
     Lighting light = Lighting(sunlight * visible, open_sky * sky_transmittance_to_leaf(above),
                               canopy_glow(mean_leaf(stand, 0.0, stand.dryness), above,
                                           canopy.area.x + canopy.area.y, sunlight,

@@ -21,6 +21,10 @@ struct Share {
     uint index;
     uint count;
     uint clipped;
+#ifdef STENCILLED
+    Stencil stencil;
+    uvec2 padding;
+#endif
 };
 BUFFER_ALIGNED(Shares, Share, 16);
 
@@ -85,7 +89,12 @@ void draw_quad(Corner a, Corner b, Corner c, Corner d, uint primitive) {
     vec4 corners[4] = clipped ? vec4[](a.clip, b.clip, c.clip, d.clip)
                               : vec4[](a.raster.xyzz, b.raster.xyzz, c.raster.xyzz, d.raster.xyzz);
     for (uint index = 0u; index < count && first + index < large.capacity; index++) {
-        large.items.at[first + index] = Share(corners, primitive, index, count, uint(clipped));
+#ifdef STENCILLED
+        Share share = Share(corners, primitive, index, count, uint(clipped), stencil, uvec2(0u));
+#else
+        Share share = Share(corners, primitive, index, count, uint(clipped));
+#endif
+        large.items.at[first + index] = share;
     }
 }
 

@@ -10,6 +10,7 @@ BUFFER_ALIGNED(Keys, uint64_t, 8);
 const uint KIND_SHIFT = 29;
 const uint KIND_NONE = 0;
 const uint KIND_TERRAIN = 1;
+const uint KIND_OBJECT = 2;
 const uint KIND_SCATTER = 3;
 const uint KIND_BLADE = 4;
 

@@ -3,6 +3,7 @@
 #define SCATTER_DETAIL
 
 #include "lib/thinning.glsl"
+#include "meshes/levels.glsl"
 #include "scatter/instance.glsl"
 
 // A tree's first two limbs stand for others from afar: its whole trunk, and a conifer's dark heart.
@@ -48,8 +49,17 @@ float rock_octave(float tall_px) {
     return clamp(log2(1.6 * sqrt(tall_px) / sqrt(scatter.speck_px)), 1.0, log2(float(ROCK_SIDE)));
 }
 
+// The level whose cells are about as large on the screen as a speck.
+float mesh_level(float tall_px) {
+    return log2(tall_px * inversesqrt(scatter.speck_px));
+}
+
 // Its limbs, and all its elements.
 uvec2 element_counts(Instance thing, uint form, float tall_px) {
+    if (form == MESH) {
+        uint mesh = scatter.layers[thing.layer].mesh;
+        return uvec2(0u, triangles_at(scatter.meshes, mesh, mesh_level(tall_px)));
+    }
     if (form == ROCK) {
         return uvec2(0u, 1u << 2u * uint(ceil(rock_octave(tall_px))));
     }

@@ -26,7 +26,8 @@ Habitat habitat_at(ScatterLayer layer, Place place) {
     }
     Site site = site_at(place.position.xy, place.altitude, place.fall, 0.0);
     if (layer.form != TREE) {
-        site.soil = 1.0;
+        // Neither needs soil, and a rock may lie in the water.
+        site.soil = float(layer.form == ROCK || place.altitude > water_level_at(place.position.xy));
     }
     habitat.cover = placement_cover(layer.placement, site)
                   * (1.0 - layer.clumping * smooth_ramp(0.6, -0.2, place.medium.w + 0.4 * place.fine.z));
@@ -58,6 +59,9 @@ float crowding_of(ScatterLayer layer, float cover) {
 // Most trees reach the canopy, and a few are saplings. Most rocks are small.
 float relative_height(ScatterLayer layer, float random) {
     float trees = 0.5 * (random - 0.5) - 1.1 * square(ramp(0.3, 0.0, random));
+    if (layer.form == MESH) {
+        return exp(layer.variation * (random - 0.5));
+    }
     float rocks = 2.6 * square(square(random)) + 0.9 * random - 1.0;
     return exp(2.0 * layer.variation * (layer.form == TREE ? trees : 0.5 * rocks));
 }

@@ -6,6 +6,7 @@
 #define SCATTER_INSTANCE
 
 #include "lib/eye.glsl"
+#include "meshes/mesh.glsl"
 #include "placement/rules.glsl"
 #include "raster/keys.glsl"
 #include "scatter/model.glsl"
@@ -16,7 +17,7 @@ const uint SITES_PER_PLOT = SITES_PER_SIDE * SITES_PER_SIDE;
 const uint BATCH = 8;
 
 // The form of a thing says which kernels draw and shade it. It leads the index of its primitives.
-const uint TREE = 0, ROCK = 1;
+const uint TREE = 0, ROCK = 1, MESH = 2;
 const uint FORM_SHIFT = KIND_SHIFT - 2;
 
 // In the order of the scene's `within`.
@@ -44,6 +45,7 @@ struct ScatterLayer {
     float broadleaves_kept;  // among conifers, since each takes more room
     uvec2 first_models;  // of conifers, and of broadleaves
     uint variants;       // of each, in the open; trees have as many more for a closed wood
+    uint mesh;
     vec3 colors[2];
 };
 
@@ -85,6 +87,7 @@ UNIFORMS(Scatter) {
     Limbs limbs;
     Foliage leaves;
     RockPoints rock_points;
+    Meshes meshes;
     Plots plots;
     Instances instances;
     Sways sways;

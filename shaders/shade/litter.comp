@@ -38,7 +38,7 @@ bool shade_litter(vec3 position, out vec3 radiance) {
     float clearance_m;
     float cover = square(cover_left(push_at(position.xy, length_m, clearance_m)));
     vec3 normal = slope_normal(lie.slope);
-    float open_sky = lie.traits.w * sky_past_trees(position.xy);
+    float open_sky = lie.traits.w * sky_past_solids(position);
     Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), open_sky);
     radiance = irradiance_under_blades(position, normal, sight, all.leaf, cover * all.area)
              * litter_albedo(all.leaf) * mottling(position.xy, site.footprint_m) / PI;

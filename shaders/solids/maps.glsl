@@ -3,6 +3,7 @@
 #ifndef SOLIDS_MAPS
 #define SOLIDS_MAPS
 
+#include "objects/object.glsl"
 #include "raster/keys.glsl"
 
 const int MAX_SOLID_MAPS = 8;
@@ -32,6 +33,7 @@ struct Solids {
     int map_count;
     Shelter shelter;
     vec2 handover_m;  // scattered trees give way to the terrain's woods between these; or zero
+    Objects objects;
 };
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SOLIDS_SHADOW
 #define SOLIDS_SHADOW
 
+#include "objects/shelter.glsl"
 #include "terrain/shadow.glsl"
 
 const float SOLE_SOLID_SHARE = 0.7;  // of its range, within which a map does not blend
@@ -89,6 +90,11 @@ float sky_past_trees(vec2 offset) {
     Shelter shelter = land_shadow.solids.shelter;
     vec2 uv = (offset - shelter.corner) / (SHELTER_TEXELS * SHELTER_TEXEL_M);
     return known > 0.0 ? mix(1.0, sample_clamped(shelter.open_sky, uv).x, known) : 1.0;
+}
+
+// Past trees and objects.
+float sky_past_solids(vec3 position) {
+    return sky_past_trees(position.xy) * sky_past_objects(position);
 }
 
 #endif

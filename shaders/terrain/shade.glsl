@@ -47,11 +47,13 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
         place.open_sky *= 1.0 - 0.6 * wooded;
         coat.albedo *= 1.0 - 0.4 * wooded;
     }
+    float past_objects = sky_past_objects(place.position);
+    coat.openness *= past_objects;
     vec3 radiance = with_wet_sheen(coat_radiance(coat, place, sunlight), coat, place, soil, sunlight);
     float grassy = grassy_share(soil, length(place.position));
     if (grassy > 0.0 && trees.a < 1.0) {
-        vec3 grassed = shade_with_grass(place.position, place.slope, place.open_sky, sunlight,
-                                        place.footprint_m, radiance);
+        vec3 grassed = shade_with_grass(place.position, place.slope, past_objects * place.open_sky,
+                                        sunlight, place.footprint_m, radiance);
         radiance = mix(radiance, grassed, grassy);
     }
     return mix(radiance, trees.rgb, trees.a);

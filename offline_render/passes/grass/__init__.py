@@ -1,5 +1,6 @@
 """Grass: blades grown afresh for every frame, and their shadows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,14 +12,14 @@ from offline_render.passes.grass.drawing import Sight, draw_crops
 from offline_render.passes.grass.shadow import Cascade, fit_cascades
 from offline_render.passes.grass.stands import stands_of
 from offline_render.passes.grass.thinning import DETAILS
-from offline_render.passes.grass.trails import trails_of
+from offline_render.passes.grass.trails import Collider, trails_of
 from offline_render.passes.moment import Moment
 from offline_render.passes.placement import Placement
 from offline_render.passes.queues import Queues
 from offline_render.passes.raster import Canvas
 from offline_render.passes.sun_maps import shadow_per_height
 from offline_render.passes.terrain import Ground
-from offline_render.scene import Collider, Scene
+from offline_render.scene import Scene
 
 __all__ = ["Growth", "Meadow"]
 
@@ -65,7 +66,10 @@ class Growth:
 class Meadow:
     """The grass of a scene."""
 
-    def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
+    def __init__(
+        self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block, bodies: Sequence[Collider] = ()
+    ) -> None:
+        self._colliders: tuple[Collider, ...] = (*scene.colliders, *bodies)
         self._gpu, self._scene, self._ground, self._noise = gpu, scene, ground, noise
         self.detail = DETAILS[scene.output.quality].for_size(scene.output.size)
         land = ground if scene.terrain else None
@@ -99,7 +103,7 @@ class Meadow:
                 "ground": self._ground.seen_from(moment.eye.position),
                 "noise": self._noise,
                 "wind": moment.wind,
-                "colliders": trails_of(gpu, self._scene.colliders, moment),
+                "colliders": trails_of(gpu, self._colliders, moment),
             }
             season = Season(moment, blocks, cascades[-1].range_m if cascades else 0, detail.culling)
             for index, stand in enumerate(self.stands):
@@ -111,8 +115,7 @@ class Meadow:
         growth = {"crops": crops, "cascades": maps, "cascade_count": len(maps)}
         growth["colliders"] = blocks["colliders"]
         shading = {"grass": grass, "growth": growth}
-        colliders = self._scene.colliders
-        return Growth(gpu, crops, seen, detail.culling, shading, self._counts, colliders)
+        return Growth(gpu, crops, seen, detail.culling, shading, self._counts, self._colliders)
 
     def _cast(
         self,

@@ -2,17 +2,32 @@
 
 import math
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.moment import Moment
-from offline_render.scene import Collider
 
 _STRETCHES = 32  # straight ones, in a trail
 _SHOULDER = 1.7  # times the radius; see clearing_angle() in the shader
 _JUST_BEFORE_S = 1e-6
+
+
+class Collider(Protocol):
+    """A `[[colliders]]` table, or an object that acts as one."""
+
+    @property
+    def recovery(self) -> float:
+        """Of its trail, in seconds."""
+
+    @property
+    def jumps(self) -> tuple[float, ...]:
+        """The times at which it may be elsewhere at once."""
+
+    def sphere(self, time: float) -> list[float]:
+        """Its centre, with z from the ground, and its radius."""
 
 
 def trails_of(
@@ -41,13 +56,12 @@ def _path(collider: Collider, now: float) -> Vector:
     if recovery > 0:
         step = recovery / _STRETCHES
         latest = math.ceil(now / step)
-        jumps = [t for t in collider.position.jumps if now - recovery < t <= now]
+        jumps = [t for t in collider.jumps if now - recovery < t <= now]
         grid = [k * step for k in range(latest - _STRETCHES - 1, latest)]
         times = sorted([*grid, *jumps, *(t - _JUST_BEFORE_S for t in jumps), now])
     rows = []
     for time in times:
         healed = min((now - time) / recovery, 1) if recovery else 0
         pressure = 1 - healed * healed * (3 - 2 * healed)
-        place = collider.position.components(time)
-        rows.append((*place, collider.radius.at(time), pressure, time not in jumps))
+        rows.append((*collider.sphere(time), pressure, time not in jumps))
     return np.array(rows)

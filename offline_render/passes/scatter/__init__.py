@@ -13,7 +13,7 @@ from offline_render.passes.moment import Moment
 from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import PRIMITIVES_PER_KIND, Canvas
 from offline_render.passes.scatter.drawing import Sight, draw_forms
-from offline_render.passes.scatter.layers import SITES_PER_PLOT, SPECIES, TREE, Layer
+from offline_render.passes.scatter.layers import SITES_PER_PLOT, TREE, Layer, species_of
 from offline_render.passes.scatter.models import Models
 from offline_render.passes.selection import select, windows_over
 from offline_render.passes.solid_maps import ShadowCanvas
@@ -117,7 +117,9 @@ class Scattering:
 
     def __init__(self, gpu: Gpu, scene: Scene, ground: Ground, noise: Block) -> None:
         self._gpu, self._ground, self._noise = gpu, ground, noise
-        species = sorted({each for section in scene.scatter for each in SPECIES[section.kind]})
+        species = sorted(
+            {each for section in scene.scatter for each in species_of(section)}, key=str
+        )
         self._models = gpu.keep(Models, tuple(species))
         self._layers = [
             Layer(gpu, scene, ground, index, self._models) for index in range(len(scene.scatter))
@@ -170,7 +172,7 @@ class Scattering:
         gpu, owners = self._gpu, queues.open("owners", 4)
         if owners.capacity > _MOST_BATCHES:
             raise RenderError(
-                "The frame has too many leaves. Lower scatter.density, or the quality."
+                "The frame has too many leaves or triangles. Lower scatter.density, or the quality."
             )
         plot_bytes = gpu.stride("scatter/place", "scatter.plots")
         site_bytes = SITES_PER_PLOT * gpu.stride("scatter/place", "scatter.instances")

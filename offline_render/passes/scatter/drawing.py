@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from offline_render.gpu import Buffer, Gpu, Indirect
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.raster import Canvas, drawing
-from offline_render.passes.scatter.layers import ROCK, TREE
+from offline_render.passes.scatter.layers import MESH, ROCK, TREE
 
-_KERNELS = {TREE: "scatter/tree/draw", ROCK: "scatter/rock/draw"}
+_KERNELS = {TREE: "scatter/tree/draw", ROCK: "scatter/rock/draw", MESH: "scatter/mesh/draw"}
 # The leaves of a batch are alike in size, so threads that fill their own finish together.
 _THREAD_WORK = 320.0
 
@@ -37,11 +37,13 @@ def draw_forms(gpu: Gpu, sights: Sequence[Sight], forms: Collection[int], blocks
                 gpu.run(
                     "scatter/cull", Indirect(selected.state), form=form, selected=selected, **own
                 )
-    with drawing(gpu, [sight.canvas for sight in sights]) as larges, gpu.side_by_side():
-        for sight, large, row in zip(sights, larges, rows, strict=True):
-            for form, own in row.items():
-                threads = sight.canvas.queue_threads
-                gpu.run(_KERNELS[form], threads, large=large, THREAD_WORK=_THREAD_WORK, **own)
+    canvases = [sight.canvas for sight in sights]
+    for stencilled in sorted({form == MESH for form in forms}):
+        alike = [form for form in forms if (form == MESH) == stencilled]
+        with drawing(gpu, canvases, stencilled=stencilled) as larges, gpu.side_by_side():
+            for canvas, large, row in zip(canvases, larges, rows, strict=True):
+                for form in alike:
+                    gpu.run(_KERNELS[form], canvas.queue_threads, large=large, **row[form])
 
 
 def _open(gpu: Gpu, sight: Sight, form: int) -> Block:

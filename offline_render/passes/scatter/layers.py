@@ -5,9 +5,11 @@ from typing import get_args
 
 import numpy as np
 
+from offline_render.assets.meshes import Mesh
 from offline_render.errors import InputError
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.meshes import MeshFile
 from offline_render.passes.moment import Moment
 from offline_render.passes.placement import Placement
 from offline_render.passes.scatter.models import VARIANTS, Models, Species
@@ -15,7 +17,7 @@ from offline_render.passes.terrain import Ground
 from offline_render.scene import Scatter, Scene, Terrain
 from offline_render.scene.sections.scatter import Kind, Within
 
-TREE, ROCK = range(2)  # the forms
+TREE, ROCK, MESH = range(3)  # the forms
 SITES_PER_PLOT = 64
 
 SPECIES: dict[Kind, tuple[Species, ...]] = {
@@ -27,6 +29,8 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
 _BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}
 _BROADLEAVES_KEPT = 0.55
 _FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
+_FROM_THE_FILE = (-1.0, -1.0, -1.0)  # see Finish in shaders/meshes/mesh.glsl
+_LARGEST_MESH_M = 200.0
 _FADE_FROM = 0.65  # of the range
 _MAPPED_SHARE = 0.4  # of the range; further out, the mean shade of a wood does as well
 _SHADOW_LENGTH = 10  # in heights
@@ -45,39 +49,47 @@ class Layer:
         self._placement = Placement(gpu, section, "scatter", ground if scene.terrain else None)
         self._spacing_m = 1 / math.sqrt(section.per_m2)
         self._spots = np.array(section.positions or np.zeros((0, 2)))
-        self.form = ROCK if section.kind == "rock" else TREE
+        self.form = MESH if section.mesh else ROCK if section.kind == "rock" else TREE
+        source = mesh_file_of(section)
+        mesh = models.meshes.sources.index(source) if source and models.meshes else 0
+        self.height_m = section.height_m
         within = _within(section, scene.terrain)
         self.is_the_woods = self.form == TREE and within == "woods" and not _is_confined(section)
-        if self.form == ROCK:
+        vigour = _TALLEST_IN_WOODS if within == "woods" else 1
+        if source and models.meshes:
+            self.height_m = _stature_m(section, models.meshes.meshes[mesh])
+            self.tallest_m = self.height_m * vigour * math.exp(0.5 * section.variation)
+            self._colors: tuple[tuple[float, ...], ...] = (_FROM_THE_FILE,)
+        elif self.form == ROCK:
             self.tallest_m = section.height_m * math.exp(2.5 * section.variation)
-            self._colors: tuple[tuple[float, ...], ...] = ((scene.terrain or Terrain()).rock_color,)
+            self._colors = ((scene.terrain or Terrain()).rock_color,)
         else:
-            vigour = _TALLEST_IN_WOODS if within == "woods" else 1
             self.tallest_m = section.height_m * vigour * math.exp(0.5 * section.variation)
             self._colors = _FOLIAGE_COLORS
-        self.reach_m = self.tallest_m * (_ROCK_REACH if self.form == ROCK else 1.1)
-        species = SPECIES[section.kind]
+        self.reach_m = self.tallest_m * (1.1 if self.form == TREE else _ROCK_REACH)
+        species = species_of(section)
         self._constants = {
             "form": self.form,
             "salt": (index + 101) * 0x9E3779B9 % 2**32,
             "within": get_args(Within).index(within),
             "spacing_m": self._spacing_m,
             "spot_count": len(self._spots),
-            "height_m": section.height_m,
+            "height_m": self.height_m,
             "variation": section.variation,
             "clumping": section.clumping,
             "stiffness": section.stiffness,
             "reach_m": self.reach_m,
-            "broadleaf": _BROADLEAF_SHARES.get(section.kind, (0, 0)),
-            "broadleaves_kept": _BROADLEAVES_KEPT if section.kind == "trees" else 1,
+            "broadleaf": (0, 0) if source else _BROADLEAF_SHARES.get(section.kind, (0, 0)),
+            "broadleaves_kept": _BROADLEAVES_KEPT if len(species) > 1 else 1,
             "first_models": (models.first[species[0]], models.first[species[-1]]),
-            "variants": VARIANTS[species[0]],
+            "variants": 1 if section.mesh else VARIANTS[SPECIES[section.kind][0]],
+            "mesh": mesh,
         }
 
     def fade_m(self, heights: float) -> tuple[float, float]:
         """Where its things begin to dwindle, and are gone: unless set, so many `heights` away."""
         farthest_m = _LISTED_RANGE_M if len(self._spots) else _FARTHEST_SITES * self._spacing_m
-        range_m = min(self._section.range or self._section.height_m * heights, farthest_m)
+        range_m = min(self._section.range or self.height_m * heights, farthest_m)
         return _FADE_FROM * range_m, range_m
 
     def mapped_range_m(self, place: Vector, drop_m: float, heights: float) -> float:
@@ -86,7 +98,7 @@ class Layer:
         farthest_m = math.hypot(*np.abs(corners - place[:2]).max(axis=0), drop_m) + self.reach_m
         _, range_m = self.fade_m(heights)
         if self.is_the_woods:
-            range_m = min(range_m, _MAPPED_SHARE * self._section.height_m * heights)
+            range_m = min(range_m, _MAPPED_SHARE * self.height_m * heights)
         return min(farthest_m + _SHADOW_LENGTH * self.tallest_m, _FADE_FROM * range_m)
 
     def window(self, moment: Moment, range_m: float, sweep: Vector) -> Vector:
@@ -119,6 +131,31 @@ class Layer:
         return self._spacing_m * math.sqrt(SITES_PER_PLOT)
 
 
+def mesh_file_of(section: Scatter) -> MeshFile | None:
+    """None for trees and rocks."""
+    return MeshFile(section.mesh, section.up) if section.mesh else None
+
+
+def species_of(section: Scatter) -> tuple[Species | MeshFile, ...]:
+    """What it is made of."""
+    return (source,) if (source := mesh_file_of(section)) else SPECIES[section.kind]
+
+
+def _stature_m(section: Scatter, mesh: Mesh) -> float:
+    """That of a typical one. Kernels take it for its height."""
+    top_m = mesh.bounds[1, 2] - mesh.foot[2]
+    try:
+        if section.height and top_m < 1e-3 * mesh.stature:
+            raise ValueError("it is flat, so height cannot scale it. Leave that unset")
+        stature_m = float(mesh.stature * (section.height / top_m if section.height else 1))
+        if stature_m > _LARGEST_MESH_M:
+            raise ValueError(f"it would be {stature_m:g} m in size. Set a height in metres")
+        section.check_room(stature_m)
+    except ValueError as error:
+        raise InputError(f"Cannot scatter {section.mesh}: {error}.") from None
+    return stature_m
+
+
 def _is_confined(section: Scatter) -> bool:
     return any((section.region, section.mask, section.positions))
 
@@ -127,5 +164,5 @@ def _within(section: Scatter, terrain: Terrain | None) -> Within:
     wooded = terrain is not None and terrain.woodland > 0
     if section.within == "woods" and not wooded:
         raise InputError('scatter.within: "woods" needs a [terrain] whose woodland is above 0.')
-    in_woods = wooded and section.kind != "rock" and not _is_confined(section)
+    in_woods = wooded and section.kind != "rock" and not section.mesh and not _is_confined(section)
     return section.within or ("woods" if in_woods else "anywhere")

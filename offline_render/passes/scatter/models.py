@@ -3,21 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from offline_render.gpu import Buffer, Gpu
+from offline_render.assets.meshes import Mesh
+from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.meshes import MeshFile, MeshSet
 from offline_render.passes.scatter.broadleaf import grow_broadleaf
 from offline_render.passes.scatter.conifer import grow_conifer
 from offline_render.passes.scatter.crown_light import crown_light
 from offline_render.passes.scatter.parts import UP, Dice, Limbs, Tree, lengths
 from offline_render.passes.scatter.rock import carve_rock
+from offline_render.passes.words import Words, as_words, uploaded
 
 Species: TypeAlias = Literal["conifer", "broadleaf", "rock"]
-Words: TypeAlias = NDArray[np.uint32]
 
 VARIANTS: dict[Species, int] = {"conifer": 3, "broadleaf": 3, "rock": 12}
 
@@ -44,20 +46,24 @@ class Shape:
 class Models:
     """All variants of some species, on the device."""
 
-    def __init__(self, gpu: Gpu, species: tuple[Species, ...]) -> None:
+    def __init__(self, gpu: Gpu, species: tuple[Species | MeshFile, ...]) -> None:
+        files = [each for each in species if isinstance(each, MeshFile)]
+        self.meshes = MeshSet.kept(gpu, files) if files else None
+        loaded = dict(zip(files, self.meshes.meshes, strict=True)) if self.meshes else {}
         shapes: list[Shape] = []
-        self.first: dict[Species, int] = {}
+        self.first: dict[Species | MeshFile, int] = {}
         for each in species:
             self.first[each] = len(shapes)
-            shapes += shapes_of(each)
+            shapes += [_pack_mesh(loaded[each])] if isinstance(each, MeshFile) else shapes_of(each)
         lists = {name: [getattr(shape, name) for shape in shapes] for name in _LISTS}
         counts = np.array([[len(rows) for rows in lists[name]] for name in _LISTS])
         limbs, leaves, points = np.cumsum(counts, axis=1) - counts
         places = [np.where(counts[2], points, leaves), counts[1], limbs, counts[0]]
         models = np.column_stack([*places, [shape.facts for shape in shapes]]).astype(np.uint32)
         self.block: Block = {
-            "models": _uploaded(gpu, [models]),
-            **{name: _uploaded(gpu, rows) for name, rows in lists.items()},
+            "meshes": self.meshes.block if self.meshes else None,
+            "models": uploaded(gpu, [models]),
+            **{name: uploaded(gpu, rows) for name, rows in lists.items()},
         }
 
 
@@ -77,10 +83,19 @@ def shapes_of(species: Species) -> list[Shape]:
     ]
 
 
+def _facts_of_solid(radius: float) -> Words:
+    return np.concatenate([[0], as_words([radius, 1, 0, 0, 0, 0, 0, 0, 0, 0])]).astype(np.uint32)
+
+
+def _pack_mesh(mesh: Mesh) -> Shape:
+    """Its triangles are in the set of meshes."""
+    radius_m = max(lengths((part.positions - mesh.foot)[:, :2]).max() for part in mesh.parts)
+    return Shape(_facts_of_solid(radius_m / mesh.stature), _NONE, _NONE, _NONE)
+
+
 def _pack_rock(points: Vector, normals: Vector) -> Shape:
-    radius = lengths(points).max()
-    facts = np.concatenate([[0], _floats([radius, 1, 0, 0, 0, 0, 0, 0, 0, 0])]).astype(np.uint32)
-    return Shape(facts, _NONE, _NONE, _floats(np.column_stack([normals, lengths(points)])))
+    facts = _facts_of_solid(lengths(points).max())
+    return Shape(facts, _NONE, _NONE, as_words(np.column_stack([normals, lengths(points)])))
 
 
 def _pack_tree(tree: Tree) -> Shape:
@@ -96,9 +111,9 @@ def _pack_tree(tree: Tree) -> Shape:
 
     weights = _importance(light[:count, 3])
     order, ranks = _ranks(weights)
-    priorities = _floats(ranks) >> 8 << 8 | np.rint(255 * weights[order]).astype(np.uint32)
+    priorities = as_words(ranks) >> 8 << 8 | np.rint(255 * weights[order]).astype(np.uint32)
     leaf_columns = [
-        _floats(leaves.centres / height_m),
+        as_words(leaves.centres / height_m),
         _bytes(leaves.axes, Dice(count).between(0.25, 0.72, count)),
         _bytes(leaves.normals, leaves.hues),
         _bytes(leaves.boughs, leaves.room_m / height_m),
@@ -106,12 +121,12 @@ def _pack_tree(tree: Tree) -> Shape:
     ]
     ends = np.concatenate([limbs.ends, limbs.radii[..., None]], axis=2) / height_m
     tangents = _bytes(limbs.tangents, 0 * limbs.radii)
-    limb_columns = [_floats(ends.reshape(-1, 8)), tangents, *[light_words[count:]] * 2]
+    limb_columns = [as_words(ends.reshape(-1, 8)), tangents, *[light_words[count:]] * 2]
 
     spreads = lengths(leaves.centres[:, :2]) / height_m
     size = np.array(tree.leaf_size_m) / height_m
     numbers = [spreads.max(), height_m, count * leaf_m2 / height_m**2, weights.mean(), *size]
-    facts = _floats([*numbers, np.quantile(spreads, 0.9), *tree.bark])
+    facts = as_words([*numbers, np.quantile(spreads, 0.9), *tree.bark])
     return Shape(
         np.concatenate([[needled], facts]).astype(np.uint32),
         np.column_stack(limb_columns),
@@ -145,18 +160,6 @@ def _ordered_limbs(tree: Tree, height_m: float) -> Limbs:
     return Limbs.joined(Limbs.along(heights_m[..., None] * UP, radii), real)
 
 
-def _floats(values: Any) -> Words:
-    return np.ascontiguousarray(values, np.float32).view(np.uint32)
-
-
 def _bytes(vectors: Vector, fourth: Vector) -> Words:
     values = np.concatenate([vectors, fourth[..., None]], axis=-1).clip(-1, 1)
     return np.ascontiguousarray(np.rint(127 * values), np.int8).view(np.uint32)[..., 0]
-
-
-def _uploaded(gpu: Gpu, lists: list[Words]) -> Buffer:
-    # Lavapipe reads the first item of a list even for threads that are not active.
-    words = np.concatenate([*(rows.ravel() for rows in lists), np.zeros(16, np.uint32)])
-    buffer = gpu.buffer(words.nbytes)
-    gpu.upload(buffer, words)
-    return buffer

@@ -65,3 +65,7 @@ class Collider(Section):
     position: AnimatedPoint = key([0, 0, 0.3], "Its centre; z counts from the ground.", "m")
     radius: Annotated[ScalarCurve, Animated(number(ge=0, le=100))] = key(0.4, "Its size.", "m")
     recovery: Number = key(3, "How long its trail takes to stand up again.", "s", ge=0, le=600)
+
+    def sphere(self, time: float) -> list[float]:
+        """Its centre and its radius."""
+        return [*self.position.components(time), self.radius.at(time)]

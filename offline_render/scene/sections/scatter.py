@@ -4,8 +4,16 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
+from offline_render.scene.sections.objects import Up
 from offline_render.scene.sections.placement import Placed, Slopes
-from offline_render.scene.values import WORLD_LIMIT_M, AnimatedColor, Number, key, listing
+from offline_render.scene.values import (
+    WORLD_LIMIT_M,
+    AnimatedColor,
+    InputFile,
+    Number,
+    key,
+    listing,
+)
 
 MAX_SCATTER_LAYERS = 8
 MAX_POSITIONS = 4096
@@ -28,6 +36,8 @@ class Scatter(Placed):
 
     slope: Slopes = key([0, 50], "The slopes on which it stands.", "degrees")
     kind: Kind = key("trees", "What is scattered. Trees are of both kinds, as the woods have them.")
+    mesh: InputFile | None = key(None, "A [glTF, GLB or OBJ file](objects.md), in place of `kind`.")
+    up: Up = key("y", "The axis that points up in that file.")
     within: Within | None = key(
         None,
         "Keeps to the terrain's woods, or out of them. Unset: woods, for trees with no `region` "
@@ -44,7 +54,11 @@ class Scatter(Placed):
         max_length=MAX_POSITIONS,
     )
     height: Number | None = key(
-        None, "Of a typical one. Unset: 20 for trees, 0.7 for rocks.", "m", ge=0.05, le=100
+        None,
+        "Of a typical one. Unset: 20 for trees, 0.7 for rocks, a mesh's own.",
+        "m",
+        ge=0.05,
+        le=100,
     )
     variation: Number = key(0.5, "How much size and colour differ.", ge=0, le=1)
     clumping: Number = key(0.15, "How much they gather, leaving glades.", ge=0, le=1)
@@ -56,24 +70,33 @@ class Scatter(Placed):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
+        if self.mesh:
+            self.refuse_changes(["kind", "stiffness"], "is of no use with a mesh")
+        else:
+            self.refuse_changes(["up"], "needs a mesh")
         if self.kind == "rock":
             self.refuse_changes(["stiffness"], "is of no use to rocks")
         if self.positions:
             self.refuse_changes(_RULES, "is of no use with positions")
-        elif (crowding := self.per_m2 * self.height_m**2) > MAX_CROWDING:
+        if not self.mesh:
+            self.check_room(self.height_m)
+        return self
+
+    def check_room(self, height_m: float) -> None:
+        """Raise ValueError if things of this height would be too crowded."""
+        if not self.positions and (crowding := self.per_m2 * height_m**2) > MAX_CROWDING:
             most = MAX_CROWDING * self.per_m2 / crowding * _M2_PER_HECTARE
             raise ValueError(
-                f"things {self.height_m:g} m tall have room for a density of {most:.4g} to the "
+                f"things {height_m:g} m tall have room for a density of {most:.4g} to the "
                 "hectare. Lower density or height"
             )
-        return self
 
     @property
     def per_m2(self) -> float:
         """The density, set or not."""
-        return (self.density or _DENSITIES[self.kind]) / _M2_PER_HECTARE
+        return (self.density or _DENSITIES["rock" if self.mesh else self.kind]) / _M2_PER_HECTARE
 
     @property
     def height_m(self) -> float:
-        """The height, set or not."""
+        """The height of trees or rocks, set or not."""
         return self.height or (_ROCK_HEIGHT_M if self.kind == "rock" else _TREE_HEIGHT_M)

@@ -1,0 +1,4 @@
+#version 460
+// Fills the large primitives that may have holes.
+#define STENCILLED
+#include "raster/large.glsl"

@@ -1,0 +1,24 @@
+#version 460
+// Reads a queue of batches of meshes; draws their triangles, a thread for each.
+#define STENCILLED
+#include "lib/kernel.glsl"
+#include "scatter/batches.glsl"
+#include "scatter/mesh/surface.glsl"
+
+layout(local_size_x = 64) in;
+
+#include "meshes/draw.glsl"
+
+void main() {
+    uint count = queued_elements();
+    uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+    for (uint item = gl_GlobalInvocationID.x; item < count; item += threads) {
+        uint element;
+        Batch batch = queued_batch(item, element);
+        Instance thing = scatter.instances.at[batch.instance];
+        if (element < element_counts(thing, MESH, batch.tall_px).y) {
+            draw_facet(scatter.meshes, scattered_facet(thing, element, mesh_level(batch.tall_px)),
+                       scatter_primitive(MESH, batch.instance, element));
+        }
+    }
+}
