@@ -1,7 +1,7 @@
 """How fast batches run: a sweep on one device, two CPU workers against one, and Dask's cost.
 
 python benchmarks/batch.py sweep weather|seeds [--jobs 200] [--size 1280x720] [--profile]
-python benchmarks/batch.py workers [--frames 96] [--size 160x90]
+python benchmarks/batch.py workers [--frames 192] [--size 160x90]
 python benchmarks/batch.py chunks
 """
 
@@ -13,16 +13,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
+import numpy as np
 
 from offline_render.batch import Batch, Outcome, Overrides, parse_sweep, read_orders
 from offline_render.cli.options import parse_size
 
 MEADOW = Path(__file__).parent.parent / "scenes" / "meadow.toml"
 FOG_DENSITIES = 10
+IDLE_S = 10
 MIB = 2**20
 
 
@@ -92,7 +95,7 @@ def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
 
 
 @main.command()
-@click.option("--frames", default=96)
+@click.option("--frames", default=192)
 @click.option("--size", default="160x90")
 def workers(frames: int, size: str) -> None:
     """A sequence on one single-threaded CPU worker and on two, each on a core of its own."""
@@ -102,12 +105,16 @@ def workers(frames: int, size: str) -> None:
     def cpu_seconds(process: psutil.Process) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(True)))
 
-    def run(address: str, numbers: range) -> float:
+    def spent(crew: list[psutil.Process], action: Callable[[], None]) -> np.ndarray:
+        """Seconds by the clock, of this process's CPU time, and of each worker's."""
+        before = np.array([time.perf_counter(), time.process_time(), *map(cpu_seconds, crew)])
+        action()
+        return [time.perf_counter(), time.process_time(), *map(cpu_seconds, crew)] - before
+
+    def run(address: str, numbers: range) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            started = time.perf_counter()
             ledger = batch_in(folder, "####.png", size, frames=numbers).run(scheduler=address)
             assert ledger.count()["done"] == 1, ledger.outcomes[0].error
-            return time.perf_counter() - started
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with ExitStack() as cleanup:
@@ -124,16 +131,18 @@ def workers(frames: int, size: str) -> None:
             client.wait_for_workers(len(crew))
             run(address, range(1, 9))  # loads the scene and compiles the kernels
 
-            before, own = [cpu_seconds(each) for each in crew], time.process_time()
-            seconds = run(address, range(1, frames + 1))
-            spent = [cpu_seconds(each) - start for each, start in zip(crew, before, strict=True)]
-            own = time.process_time() - own
-            results.append((seconds, sum(spent), own))
-            listed = " + ".join(f"{each:.1f}" for each in spent)
-            print(f"{len(crew)}: {seconds:.1f} s; CPU s: workers {listed}, client {own:.1f}")
-    (alone, work_alone, _), (both, work_both, own) = results
+            # Dask's timers cost CPU time by the clock, which a busy machine stretches.
+            idle = spent(crew, lambda: time.sleep(IDLE_S))[1:] / IDLE_S
+            seconds, *used = spent(crew, lambda: run(address, range(1, frames + 1)))
+            work = used - idle * seconds
+            results.append((seconds, work, idle))
+            print(f"{len(crew)}: {seconds:.1f} s. Client, then workers: {work.round(1)} CPU s of")
+            print(f"   work, beside timers that take {idle.round(3)} of a core")
+    (alone, work_alone, idle_alone), (both, work, idle) = results
+    on_one = work_alone[1] / (1 - idle_alone[1])  # the client has the other core
+    on_two = (2 * work[1:].max() + work[0]) / (2 - idle.sum())
     print(f"two workers are {alone / both:.2f} times as fast by the clock")
-    print(f"their CPU time allows {2 * work_alone / (work_both + own):.2f} on two idle cores")
+    print(f"their CPU times come to {on_one / on_two:.2f} on two idle cores")
 
 
 @main.command()

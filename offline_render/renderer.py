@@ -46,7 +46,7 @@ class Renderer:
         _require_scene(scene)
         if tile_size is not None and min(tile_size) < 1:
             raise InputError(f"A tile must be at least 1x1 pixels, not {tile_size}.")
-        self._tile_size = tile_size
+        self.scene, self._tile_size = scene, tile_size
         self._capacities: dict[str, int] = {}
         self._versions: dict[Path, object] = {}
         self._loaded: World | None = None
@@ -64,6 +64,8 @@ class Renderer:
         _require_scene(scene)
         versions: dict[Path, object] = {path: versions_of(path) for path in inputs_of(scene)}
         edited = any(self._versions.get(path, now) != now for path, now in versions.items())
+        if self._loaded and scene == self.scene and not edited:
+            return
         self.scene, self._versions, self._loaded = scene, versions, None
         with self._gpu.new_scene(afresh=edited):
             self._loaded = World(self._gpu, scene, self._tile_size)
