@@ -11,7 +11,7 @@
 #include "shade/lamps.glsl"
 
 const vec3 LITTER_ALBEDO = vec3(0.085, 0.066, 0.04);
-const float FALLEN_SHARE = 0.3;   // of the litter, which still has the colour of the leaves above
+const float FALLEN_SHARE = 0.5;   // of the litter, which still has the colour of the leaves above
 const float LITTERED_AREA = 0.8;  // of leaves, under which litter hides the ground's own material
 
 // Fitted so that the material has the mean colour of the blades that it stands for.
@@ -132,6 +132,9 @@ vec3 shade_with_grass(vec3 position, vec2 slope, float open_sky, vec3 sunlight, 
     vec3 radiance = irradiance_under_blades(position, normal, sight, mean, area)
                   * mix(litter_albedo(mean) / PI, bare / max(unshaded, 1e-12), bare_share(area));
 
+    // Tall patches catch a low sun and shade the short ones, as drawn blades do.
+    float standing_out = grass.stands[0].variation * (0.6 * site.tufts.x + 0.3 * site.patches.x);
+    sight.sunlight *= 1.0 + clamp(standing_out * (1.0 - sight.sun_height), -0.8, 0.8);
     float emerging = EMERGING * stems.area;
     vec3 lamplight = 0.25 * lamp_irradiance(position, normal);
     if (leaves.undrawn > 0.0) {

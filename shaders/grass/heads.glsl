@@ -58,10 +58,12 @@ Ribbon wheat_piece(Curve axis, Blade blade, uint index, vec3 random, float size_
     mat2x3 frame = axis_frame(axis, blade, along, 0.5 * grain + 0.2 * (grain / 2u % 2u));
     float plump = 1.0 - 0.45 * square(square(2.1 * along - 0.9));
     vec3 root = point_along(axis, along) + 0.022 * size_m * frame[1];
-    vec3 span = 0.19 * size_m * plump * normalize(frame[0] + 0.36 * frame[1]);
+    vec3 outward = mix(0.24, 0.52, random.x) * frame[1] + 0.2 * (random - 0.5);
+    vec3 span = mix(0.17, 0.24, random.z) * size_m * plump * normalize(frame[0] + outward);
     if (index < GRAINS) {
         Curve curve = Curve(root, 0.5 * span + 0.025 * size_m * frame[1], span);
-        return Ribbon(curve, 0.075 * size_m * plump, SPINDLE, GRAIN, vec3(0.0), 0.0);
+        return Ribbon(curve, mix(0.055, 0.08, random.y) * size_m * plump, SPINDLE, GRAIN,
+                      vec3(0.0), 0.0);
     }
     vec3 awn = size_m * mix(0.45, 0.85, random.x)
              * normalize(frame[0] + mix(0.12, 0.42, random.y) * frame[1]

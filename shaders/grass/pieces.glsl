@@ -49,6 +49,12 @@ Cut cut_of(Stand stand, Blade blade, uint piece, float px_per_m) {
     return Cut(0.0, segments_for(bend * stand.head_length_m, px_per_m, 2u), 1u);
 }
 
+// From two of the blade's random fields, as they are stored.
+vec3 piece_random(Blade blade, uint piece) {
+    uvec2 stored = uvec2(1023.0 * blade.facing + 0.5, 31.5 * blade.twist + 32.0);
+    return unit_floats(hash3(uvec3(piece, stored)));
+}
+
 Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
     const float MAX_TWIST = 2.2;
     float width_m = stand.width_m * blade.widening;
@@ -64,12 +70,11 @@ Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
     if (piece == CORE_PIECE) {
         return core(stand, blade, axis, detail);
     }
-    vec3 random = unit_floats(hash3(uvec3(piece, 1023.0 * blade.facing + 0.5,
-                                          31.5 * blade.twist + 32.0)));
     if (piece < first_fine_piece(stand.head)) {
-        return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, random);
+        return flag_leaf(stand, blade, piece - CORE_PIECE - 1u, piece_random(blade, piece));
     }
     uint index = piece - first_fine_piece(stand.head);
+    vec3 random = piece_random(blade, stand.head == WHEAT ? index % GRAINS : piece);
     float size_m = 2.0 * length(axis.control);
     Ribbon ribbon = stand.head == PANICLE ? spikelet(axis, blade, index, random, size_m)
                   : stand.head == WHEAT   ? wheat_piece(axis, blade, index, random, size_m)
@@ -82,6 +87,7 @@ Ribbon piece_of(Stand stand, Blade blade, uint piece, float px_per_m) {
 struct BladePiece {
     Blade blade;
     float px_per_m;
+    uint index;  // among the blade's pieces
     Ribbon ribbon;
 };
 
@@ -91,7 +97,7 @@ BladePiece numbered_piece(Stand stand, Crop crop, uint number, float focal_px) {
     Blade blade = unpack_blade(crop.blades.at[record], stand.reach_m);
     float px_per_m = blade_px_per_m(blade, focal_px);
     uint piece = number - (record << crop.piece_bits);
-    return BladePiece(blade, px_per_m, piece_of(stand, blade, piece, px_per_m));
+    return BladePiece(blade, px_per_m, piece, piece_of(stand, blade, piece, px_per_m));
 }
 
 #endif

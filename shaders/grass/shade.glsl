@@ -40,7 +40,12 @@ Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
         // A grain is dark where the next one overlaps it, and lets light through only at its rim.
         // An ear that is drawn as one piece has the mean of that, and of its grains' shadows.
         shade *= mix(0.84, mix(0.62, 1.15, smooth_ramp(0.0, 0.6, t)), detail);
-        leaf.gloss = 0.6;
+        // Husks are papery and ribbed, and each has weathered in its own way.
+        float weathered = fract(0.618 * piece.index + 37.0 * blade.facing);
+        float ribs = abs(across) * cos(9.0 * across + 5.0 * weathered);
+        shade *= 1.0 + detail * (0.42 * (weathered - 0.5) + 0.22 * ribs);
+        leaf.reflectance.b *= 1.0 + detail * (t - 0.5) * 0.6;
+        leaf.gloss = 0.9;
     }
     float thinness = part == STALK || part == GRAIN ? 0.55 + square(across)
                    : 1.0 + 0.25 * square(across);
