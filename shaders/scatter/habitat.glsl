@@ -110,7 +110,9 @@ bool settle(Cell cell, uint site, out Instance thing) {
     thing.root = position_at(offset, ground_height(offset));
     size *= smooth_ramp(layer.fade_m.y, layer.fade_m.x, length(thing.root));
     thing.height_m = size * layer.height_m;
-    thing.turn = unit_vector(TAU * build.y) * (1.0 + 0.7 * layer.variation * (build.z - 0.5));
+    // Stunted trees are stouter.
+    float girth = (1.0 + 0.7 * layer.variation * (build.z - 0.5)) * inversesqrt(min(habitat.vigour, 1.0));
+    thing.turn = girth * unit_vector(TAU * build.y);
     thing.layer = cell.level;
     thing.seed = stream.z;
     vec2 tint = layer.variation * (2.6 * look.xy + 0.44 * habitat.tint);

@@ -58,7 +58,7 @@ def grow_conifer(variant: int, *, crowded: bool) -> Tree:
     radii = _TRUNK_RADIUS_M * (1.02 - heights_m / _HEIGHT_M) ** 0.85 * root_flare(heights_m)
     trunk = Limbs.along(heights_m[None, :, None] * UP, radii[None])
     limbs = Limbs.joined(trunk, boughs.limbs(5), _dead_boughs(dice, foot_m).limbs(4), twigs)
-    heart = 0.72 * radius_m, foot_m + 0.4
+    heart = 0.85 * radius_m, foot_m + 0.4
     return Tree(limbs, leaves, _SHOOT_M, _BARK, (_TRUNK_RADIUS_M, 0.8 * _HEIGHT_M), heart)
 
 

@@ -27,7 +27,7 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
     "rock": ("rock",),
 }
 _BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}
-_BROADLEAVES_KEPT = 0.55
+_BROADLEAVES_KEPT = 0.45
 _FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
 _FROM_THE_FILE = (-1.0, -1.0, -1.0)  # see Finish in shaders/meshes/mesh.glsl
 _LARGEST_MESH_M = 200.0

@@ -27,7 +27,7 @@ void draw_element(Batch batch, uint element) {
         if (stick.radii_m.x == 0.0) {
             return;
         }
-        corners = stick_corners(stick);
+        corners = element == HEART ? heart_corners(stick, viewer) : stick_corners(stick);
     } else {
         uint index = element - batch.limbs;
         if (index >= tree.model.leaf_count) {

@@ -69,4 +69,13 @@ mat4x3 stick_corners(Stick stick) {
                   stick.ends[1] - upper);
 }
 
+// The outline of a cone, which from above is as wide one way as the other.
+mat4x3 heart_corners(Stick stick, vec4 viewer) {
+    vec3 side = stick.radii_m.x * stick.sides[0];
+    vec3 front = cross(side, UP);
+    float steepness = square(normalize(viewer.xyz - viewer.w * stick.ends[0]).z);
+    vec3 tip = mix(stick.ends[1], stick.ends[0] - front, square(square(steepness)));
+    return mat4x3(stick.ends[0] - side, stick.ends[0] + front, stick.ends[0] + side, tip);
+}
+
 #endif
