@@ -118,6 +118,7 @@ def test_models_are_packed_as_kernels_read_them(gpu):
     [
         ({"kind": "conifers"}, "conifer"),
         ({"density": 9000}, "room for a density of 1500"),
+        ({"clearing": 90, "range": 80}, "less than range"),
         ({"positions": [[0, 0]], "density": 5}, "density is of no use with positions"),
         ({"positions": [[0, 0, 0]]}, r"\[x, y\]"),
         ({"positions": []}, "positions"),

@@ -60,5 +60,6 @@ class Solids:
                 "map_count": len(canvases),
                 "shelter": population.shelter() if population else None,
                 "handover_m": population.handover_m if population else (0, 0),
+                "woods_cast": population.woods_cast if population else 0,
                 "objects": staging.block if staging else None,
             }

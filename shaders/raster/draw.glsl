@@ -6,7 +6,7 @@
 #include "raster/scanline.glsl"
 
 // The most work, in rows plus samples, that one thread and one team of threads take on.
-layout(constant_id = 7) const float THREAD_WORK = 80.0;
+const float THREAD_WORK = 80.0;
 const float TEAM_WORK = 2048.0;
 const float MAX_SHARES = 512.0;
 const uint CLIPPED_SHARES = 32;

@@ -46,7 +46,7 @@ uint numbered_batches(Plot plot, Instance thing) {
 Run wanted_run(Plot plot) {
     Run run = Run(Batch(thread_index(), 0u, 0u, 0.0), 0u, 0u, 0u);
     Instance thing;
-    if (!own_instance(form, thing)) {
+    if (!own_instance(form, thing) || !FOR_CAMERA && !casts_shadows(thing)) {
         return run;
     }
     Bounds box = bounds_of(thing);

@@ -97,6 +97,9 @@ bool settle(Cell cell, uint site, out Instance thing) {
     vec3 build = next_random(stream);
     vec3 look = next_random(stream) - 0.5;
     float crowding = layer.form == TREE ? crowding_of(layer, habitat.cover) : 0.0;
+    // Trees on a shore have the light of the water.
+    float above_water_m = place.altitude - water_level_at(offset);
+    crowding *= mix(0.4, 1.0, ramp(5.0, 16.0, above_water_m));
     size *= habitat.vigour * relative_height(layer, build.x);
     bool broadleaf = falls_under(kind.x, habitat.broadleaf, size);
     if (broadleaf && !listed && look.z + 0.5 >= layer.broadleaves_kept) {
@@ -108,7 +111,8 @@ bool settle(Cell cell, uint site, out Instance thing) {
         thing.model += layer.variants;
     }
     thing.root = position_at(offset, ground_height(offset));
-    size *= smooth_ramp(layer.fade_m.y, layer.fade_m.x, length(thing.root));
+    size *= smooth_ramp(layer.fade_m.y, layer.fade_m.x, length(thing.root))
+          * smooth_ramp(layer.clear_m, 3.0 * layer.clear_m + 1e-3, length(thing.root));
     thing.height_m = size * layer.height_m;
     // Stunted trees are stouter.
     float girth = (1.0 + 0.7 * layer.variation * (build.z - 0.5)) * inversesqrt(min(habitat.vigour, 1.0));

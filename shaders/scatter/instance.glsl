@@ -41,6 +41,8 @@ struct ScatterLayer {
     float stiffness;
     float reach_m;    // no part of a thing is further from its root
     vec2 fade_m;      // things dwindle to nothing between these distances
+    float clear_m;    // and likewise toward this one
+    uint casts;       // shadows
     vec2 broadleaf;   // their share where the terrain's woods have none, and where they have all
     float broadleaves_kept;  // among conifers, since each takes more room
     uvec2 first_models;  // of conifers, and of broadleaves
@@ -99,6 +101,10 @@ UNIFORMS(Scatter) {
 // Of the model, whose height is 1.
 vec3 placed_vector(Instance thing, vec3 vector) {
     return vec3(vector.x * thing.turn + vector.y * vec2(-thing.turn.y, thing.turn.x), vector.z);
+}
+
+bool casts_shadows(Instance thing) {
+    return scatter.layers[min(thing.layer, MAX_LAYERS - 1u)].casts != 0u;
 }
 
 struct Bounds {

@@ -26,7 +26,7 @@ bool is_wanted(ScatterLayer layer, ivec2 plot) {
     vec3 half_size = half_m * vec3(1.0, 1.0, slope.x + slope.y + BULGE);
     return distance_to_box(centre, half_size) < layer.fade_m.y
         && (culling == 0u || box_in_view(centre, half_size + layer.reach_m,
-                                         layer.reach_m * shadow_per_height));
+                                         layer.casts * layer.reach_m * shadow_per_height));
 }
 
 void main() {

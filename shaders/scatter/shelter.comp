@@ -17,7 +17,7 @@ void main() {
     Instance tree;
     const float REACH_M = 0.5 * SHELTER_TEXELS * SHELTER_TEXEL_M;
     if (!own_plot(plot) || distance_to_box(plot.centre * vec3(1, 1, 0), plot.half_size) > REACH_M
-        || !own_instance(TREE, tree)) {
+        || !own_instance(TREE, tree) || !casts_shadows(tree)) {
         return;
     }
     float crown_m = tree.height_m * length(tree.turn) * scatter.models.at[tree.model].crown_radius;

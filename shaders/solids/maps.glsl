@@ -34,6 +34,7 @@ struct Solids {
     Shelter shelter;
     vec2 handover_m;  // scattered trees give way to the terrain's woods between these; or zero
     Objects objects;
+    float woods_cast;  // 1 if those trees are in the maps and the shelter
 };
 
 #endif

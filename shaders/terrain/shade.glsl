@@ -14,11 +14,11 @@
 // plan of their shelter, the share of the woods that they stand for takes its place.
 void shelter_under_trees(float woodland, float soil, inout Place place, inout Coat coat) {
     const vec3 FOREST_FLOOR = vec3(0.044, 0.043, 0.022);
-    if (land_shadow.solids.shelter.present == 0u) {
+    if (land_shadow.solids.shelter.present == 0u && land_shadow.solids.handover_m.y == 0.0) {
         return;
     }
     float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
-                    * (1.0 - shelter_plan_share(place.position.xy));
+                    * (1.0 - land_shadow.solids.woods_cast * shelter_plan_share(place.position.xy));
     float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
     float littered = soil * smooth_ramp(0.54, 0.3, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
     vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
@@ -36,7 +36,7 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     shelter_under_trees(woodland - wooded, soil, place, coat);
     coat = weathered_coat(coat, place);
     if (land_shadow.solids.handover_m.y > 0.0) {
-        float unmapped = 1.0 - solid_maps_share(length(place.position));
+        float unmapped = 1.0 - land_shadow.solids.woods_cast * solid_maps_share(length(place.position));
         sunlight *= 1.0 - 0.85 * (woodland - wooded) * unmapped;
     }
     vec4 trees = vec4(0.0);

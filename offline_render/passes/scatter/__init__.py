@@ -25,7 +25,7 @@ __all__ = ["Population", "Scattering"]
 
 _MOST_BATCHES = PRIMITIVES_PER_KIND // (4 * 8)  # for 4 forms, and 8 elements in a batch
 _SHELTER_TEXELS, _SHELTER_TEXEL_M = 256, 2.0  # see shaders/solids/maps.glsl
-_RINGS = (2.0, 8.0, 30.0)  # in heights of the tallest thing; each ring hides some of the next
+_NEAR_HEIGHTS = 3  # of the tallest thing. What is nearer is drawn first, to hide some of the rest
 _SHADOW_COARSENING = 0.4
 _SHADOW_PX_PER_TEXEL = 0.7
 _WIDEST_IMAGE_PX = 3840  # a larger one has no more detail
@@ -42,9 +42,9 @@ class Detail:
 
 DETAILS: dict[Quality, Detail] = {
     "draft": Detail(5.0, 7.0),
-    "standard": Detail(2.4, 4.5),
-    "high": Detail(1.3, 3.5),
-    "ultra": Detail(0.6, 3.0),
+    "standard": Detail(1.9, 4.5),
+    "high": Detail(1.0, 3.5),
+    "ultra": Detail(0.5, 3.0),
 }
 
 
@@ -61,6 +61,8 @@ class Population:
     blocks: Block  # eye, scatter and selected
     noise: Block
     handover_m: tuple[float, float]  # to the terrain's woods, or zeros
+    woods_cast: bool  # whether the trees that stand for those woods are in the shadow maps
+    sheltering: bool  # whether any trees are
 
     def cast(self, maps: list[ShadowCanvas]) -> None:
         """Draw it into the shadow maps of solids."""
@@ -78,7 +80,7 @@ class Population:
 
     def shelter(self) -> Block | None:
         """Record the plan of the sky that its trees hide; see shaders/solids/maps.glsl."""
-        if TREE not in self.forms:
+        if not self.sheltering:
             return None
         gpu, size = self.gpu, (_SHELTER_TEXELS, _SHELTER_TEXELS)
         depths = gpu.scratch_buffer("shelter", 4 * math.prod(size))
@@ -154,16 +156,21 @@ class Scattering:
         }
         wanted: Block = {"scatter": scatter, "shadow_per_height": sweep, "culling": detail.culling}
         plots = select(gpu, queues, "plots", "scatter/select", **wanted, **land)
+        near_m = _NEAR_HEIGHTS * self.tallest_m
         population = Population(
             gpu,
             moment,
             {layer.form for layer in self._layers},
-            [m for ring in _RINGS if (m := ring * self.tallest_m) < self.range_m(moment)],
+            [near_m]
+            if any(layer.comes_within(eye.position, near_m) for layer in self._layers)
+            else [],
             detail.culling,
             plots,
             self._settle(queues, plots, scatter, land),
             self._noise,
             max((fade for layer, fade in pairs if layer.is_the_woods), default=(0, 0)),
+            any(layer.is_the_woods and layer.casts for layer in self._layers),
+            any(layer.form == TREE and layer.casts for layer in self._layers),
         )
         population.sway(moment, "")
         return population

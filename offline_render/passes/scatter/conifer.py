@@ -126,7 +126,7 @@ def _foliage(dice: Dice, boughs: _Boughs, droop: float) -> tuple[Limbs, Leaves]:
     return twigs, Leaves(
         centres,
         axes,
-        unit(UP + 0.6 * boughs.outward[bough[twig]]),
+        unit(UP + 0.8 * boughs.outward[bough[twig]] + 0.4 * dice.spread(len(runs), 3)[twig]),
         unit(forward + 0.35 * runs - 0.35 * ages[:, None] ** 0.5 * UP)[twig],
         hues + 0.15 * dice.spread(count),
         0.45 + 0.4 * (_HEIGHT_M - centres[:, 2]).clip(0, 14),

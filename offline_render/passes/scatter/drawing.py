@@ -10,8 +10,6 @@ from offline_render.passes.raster import Canvas, drawing
 from offline_render.passes.scatter.layers import MESH, ROCK, TREE
 
 _KERNELS = {TREE: "scatter/tree/draw", ROCK: "scatter/rock/draw", MESH: "scatter/mesh/draw"}
-# The leaves of a batch are alike in size, so threads that fill their own finish together.
-_THREAD_WORK = 320.0
 
 
 @dataclass(frozen=True)

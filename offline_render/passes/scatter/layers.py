@@ -28,7 +28,7 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
 }
 _BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}
 _BROADLEAVES_KEPT = 0.45
-_FOLIAGE_COLORS = ((0.044, 0.062, 0.028), (0.056, 0.084, 0.024))  # needles and leaves
+_FOLIAGE_COLORS = ((0.043, 0.064, 0.031), (0.054, 0.078, 0.025))  # needles and leaves
 _FROM_THE_FILE = (-1.0, -1.0, -1.0)  # see Finish in shaders/meshes/mesh.glsl
 _LARGEST_MESH_M = 200.0
 _FADE_FROM = 0.65  # of the range
@@ -54,6 +54,7 @@ class Layer:
         mesh = models.meshes.sources.index(source) if source and models.meshes else 0
         self.height_m = section.height_m
         within = _within(section, scene.terrain)
+        self.casts = section.shadows
         self.is_the_woods = self.form == TREE and within == "woods" and not _is_confined(section)
         vigour = _TALLEST_IN_WOODS if within == "woods" else 1
         if source and models.meshes:
@@ -78,6 +79,8 @@ class Layer:
             "variation": section.variation,
             "clumping": section.clumping,
             "stiffness": section.stiffness,
+            "casts": self.casts,
+            "clear_m": section.clearing,
             "reach_m": self.reach_m,
             "broadleaf": (0, 0) if source else _BROADLEAF_SHARES.get(section.kind, (0, 0)),
             "broadleaves_kept": _BROADLEAVES_KEPT if len(species) > 1 else 1,
@@ -94,12 +97,20 @@ class Layer:
 
     def mapped_range_m(self, place: Vector, drop_m: float, heights: float) -> float:
         """How far its things need shadow maps. No ground is more than `drop_m` above or below."""
+        if not self.casts:
+            return 0
         corners = self._spots if len(self._spots) else self._placement.region.reshape(2, 2)
         farthest_m = math.hypot(*np.abs(corners - place[:2]).max(axis=0), drop_m) + self.reach_m
         _, range_m = self.fade_m(heights)
         if self.is_the_woods:
             range_m = min(range_m, _MAPPED_SHARE * self.height_m * heights)
         return min(farthest_m + _SHADOW_LENGTH * self.tallest_m, _FADE_FROM * range_m)
+
+    def comes_within(self, place: Vector, distance_m: float) -> bool:
+        """Whether enough of its things may stand that near to hide others."""
+        nearest = place[:2].clip(*self._placement.region.reshape(2, 2))
+        gap_m = max(math.dist(nearest, place[:2]), self._section.clearing)
+        return self.form == TREE and not len(self._spots) and gap_m < distance_m
 
     def window(self, moment: Moment, range_m: float, sweep: Vector) -> Vector:
         """The first and last plots that may matter. `sweep` is the shadow of one metre."""

@@ -1,8 +1,10 @@
 """The shapes that instances share, packed as shaders/scatter/model.glsl reads them."""
 
+import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 
 from offline_render.assets.meshes import Mesh
 from offline_render.gpu import Gpu
+from offline_render.passes.bakes import cached
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.meshes import MeshFile, MeshSet
 from offline_render.passes.scatter.broadleaf import grow_broadleaf
@@ -74,13 +77,24 @@ _NONE = np.zeros((0, 1), np.uint32)
 @cache
 def shapes_of(species: Species) -> list[Shape]:
     """Trees come as those of the open, and then those of a closed wood."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    stored = cached(species, (), sources, lambda: _as_record(_bake(species)))
+    arrays = [stored[name] for name in stored.dtype.names or ()]
+    count = len(fields(Shape))
+    return [Shape(*arrays[first : first + count]) for first in range(0, len(arrays), count)]
+
+
+def _bake(species: Species) -> list[Shape]:
     variants = range(VARIANTS[species])
     if species == "rock":
         return [_pack_rock(*carve_rock(variant)) for variant in variants]
-    grow = _GROWERS[species]
-    return [
-        _pack_tree(grow(each, crowded=crowded)) for crowded in (False, True) for each in variants
-    ]
+    habits = itertools.product((False, True), variants)
+    return [_pack_tree(_GROWERS[species](each, crowded=crowded)) for crowded, each in habits]
+
+
+def _as_record(shapes: list[Shape]) -> NDArray[np.void]:
+    arrays = tuple(array for shape in shapes for array in vars(shape).values())
+    return np.array(arrays, [("", array.dtype, array.shape) for array in arrays])
 
 
 def _facts_of_solid(radius: float) -> Words:

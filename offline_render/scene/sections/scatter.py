@@ -9,6 +9,7 @@ from offline_render.scene.sections.placement import Placed, Slopes
 from offline_render.scene.values import (
     WORLD_LIMIT_M,
     AnimatedColor,
+    Flag,
     InputFile,
     Number,
     key,
@@ -67,6 +68,10 @@ class Scatter(Placed):
     range: Number | None = key(
         None, "None is drawn further away. Unset: where they are a few pixels tall.", "m", ge=10
     )
+    clearing: Number = key(
+        0, "None stands nearer the camera; they dwindle from three times as far.", "m", ge=0
+    )
+    shadows: Flag = key(True, "Whether they cast shadows. Far woods are cheaper without.")
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -76,6 +81,8 @@ class Scatter(Placed):
             self.refuse_changes(["up"], "needs a mesh")
         if self.kind == "rock":
             self.refuse_changes(["stiffness"], "is of no use to rocks")
+        if self.range and self.clearing >= self.range:
+            raise ValueError("clearing must be less than range")
         if self.positions:
             self.refuse_changes(_RULES, "is of no use with positions")
         if not self.mesh:

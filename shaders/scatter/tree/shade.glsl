@@ -43,7 +43,7 @@ float sun_past_neighbours(Instance tree, float level) {
 float sun_in_crown(Tree tree, TreeSurface surface, float level) {
     const vec2 BIAS_TEXELS = vec2(0.7, 2.2);
     float distance = length(surface.position);
-    float mapped = solid_maps_share(distance);
+    float mapped = casts_shadows(tree.thing) ? solid_maps_share(distance) : 0.0;
     float blind_m = surface.size_m + BIAS_TEXELS.y * solid_texel_m(distance);
     float baked = 0.95 * max(ramp(0.0, 0.06, blind_m / tree.thing.height_m), 1.0 - mapped);
     return mix(1.0, smooth_ramp(0.0, 0.65, through_crown(surface.light, sky.sun)), baked)

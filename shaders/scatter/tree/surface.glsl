@@ -24,7 +24,8 @@ Leaf foliage_of(Tree tree, float own, float openness) {
     float hue = tint.x + 0.6 * own + 1.2 * (openness - 0.3);
     vec3 albedo = scatter.layers[tree.thing.layer].colors[needled ? 0 : 1]
                 * exp(hue * vec3(0.3, 0.16, -0.04) + 0.3 * tint.y);
-    return needled ? leaf_of(albedo, vec3(0.45, 0.45, 0.2), 0.35)
+    float aged = mix(0.5, 1.25, ramp(0.08, 0.5, openness));  // old needles are dark
+    return needled ? leaf_of(aged * albedo, vec3(0.45, 0.45, 0.2), 0.35)
                    : leaf_of(albedo, vec3(1.15, 1.15, 0.35), 0.8);
 }
 
@@ -102,19 +103,19 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
 
     TreeSurface surface;
     surface.position = position;
-    surface.size_m = 0.4 * sprig.size_m.x;
+    surface.size_m = (needled ? 0.2 : 0.35) * sprig.size_m.x;
     surface.light = vec4(placed_direction(tree, leaf.light), unpackSnorm4x8(leaf.light).w);
     // On a tree of a few pixels, one leaf's light would be noise. That of its crown is smooth.
     float smoothed = 0.8 * smooth_ramp(5.8, 3.6, log2(tall_px));
     surface.light = mix(surface.light, light_on_crown(tree, position), smoothed);
-    surface.blur = mix(needled ? 0.5 : 0.0, 0.6, sprig.merged) + 0.4 * remoteness(tall_px);
+    surface.blur = mix(needled ? 0.25 : 0.0, needled ? 0.3 : 0.6, sprig.merged) + 0.4 * remoteness(tall_px);
     float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged) * (1.0 - smoothed);
     // A midrib is paler than its leaf, and a shoot toward its tip.
     own += needled ? 1.2 * on_sprig.x : 0.0;
     surface.leaf = foliage_of(tree, own, surface.light.w);
     vec3 normal = placed_direction(tree, leaf.normal);
     if (needled) {
-        normal = 0.7 * normal + cross(sprig.side, sprig.axis) + 1.5 * on_sprig.y * sprig.side;
+        normal = 1.5 * normal + cross(sprig.side, sprig.axis) + 1.5 * on_sprig.y * sprig.side;
     } else {
         float fold = FOLD * clamp(12.0 * on_sprig.y, -1.0, 1.0);
         normal = normalize(fluttered(tree, index, normal, sprig.axis))
