@@ -37,7 +37,8 @@ float placement_cover(Placement place, Site site) {
     float cover = site.soil
                 * within(place.region.xz, site.offset.x + 0.06 * ragged, edge_m)
                 * within(place.region.yw, site.offset.y + 0.06 * ragged, edge_m)
-                * within(place.slope, site.steepness * (1.0 + 0.05 * ragged), 0.15 * site.steepness + 1e-4)
+                * within(place.slope, site.steepness * (1.0 + 0.05 * ragged),
+                         0.15 * site.steepness + 1e-4)
                 * within(place.altitude, site.altitude + ragged, 2.0);
     if (place.masked != 0u && cover > 0.0) {
         vec2 texel = (site.offset - place.region.xw) * place.mask_texels_per_m * vec2(1.0, -1.0);

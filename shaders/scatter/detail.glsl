@@ -65,7 +65,8 @@ uvec2 element_counts(Instance thing, uint form, float tall_px) {
     }
     Model model = scatter.models.at[thing.model];
     uint limbs = min(STAND_INS + uint(ceil(min(limbs_wanted(tall_px), 1e6))), model.limb_count);
-    float leaves = model.leaf_count * saturate(model.mean_weight * leaf_limit(model, thing, tall_px));
+    float limit = leaf_limit(model, thing, tall_px);
+    float leaves = model.leaf_count * saturate(model.mean_weight * limit);
     return uvec2(limbs, limbs + uint(ceil(leaves)));
 }
 

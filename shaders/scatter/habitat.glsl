@@ -29,8 +29,8 @@ Habitat habitat_at(ScatterLayer layer, Place place) {
         // Neither needs soil, and a rock may lie in the water.
         site.soil = float(layer.form == ROCK || place.altitude > water_level_at(place.position.xy));
     }
-    habitat.cover = placement_cover(layer.placement, site)
-                  * (1.0 - layer.clumping * smooth_ramp(0.6, -0.2, place.medium.w + 0.4 * place.fine.z));
+    float glade = smooth_ramp(0.6, -0.2, place.medium.w + 0.4 * place.fine.z);
+    habitat.cover = placement_cover(layer.placement, site) * (1.0 - layer.clumping * glade);
     float wooded = dot(wood.presence, vec4(0.25));
     if (layer.within == WOODS) {
         habitat.cover *= wooded * smooth_ramp(0.9, 0.5, place.debris);
@@ -72,7 +72,8 @@ vec2 site_offset(ScatterLayer layer, ivec2 plot, uint site, vec2 random) {
     }
     // Every other row is shifted, and neighbours keep a little apart.
     uint row = site / SITES_PER_SIDE;
-    vec2 within = vec2(site % SITES_PER_SIDE, row) + vec2(0.5 * (row % 2u) - 0.2, 0.05) + 0.9 * random;
+    vec2 within = vec2(site % SITES_PER_SIDE, row) + 0.9 * random;
+    within += vec2(0.5 * (row % 2u) - 0.2, 0.05);
     return plot_corner(layer, plot) + layer.spacing_m * within;
 }
 
@@ -115,7 +116,8 @@ bool settle(Cell cell, uint site, out Instance thing) {
           * smooth_ramp(layer.clear_m, 3.0 * layer.clear_m + 1e-3, length(thing.root));
     thing.height_m = size * layer.height_m;
     // Stunted trees are stouter.
-    float girth = (1.0 + 0.7 * layer.variation * (build.z - 0.5)) * inversesqrt(min(habitat.vigour, 1.0));
+    float girth = (1.0 + 0.7 * layer.variation * (build.z - 0.5))
+                / sqrt(min(habitat.vigour, 1.0));
     thing.turn = girth * unit_vector(TAU * build.y);
     thing.layer = cell.level;
     thing.seed = stream.z;

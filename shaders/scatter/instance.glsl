@@ -123,7 +123,8 @@ Bounds bounds_of(Instance thing) {
 float tallness_px(Instance thing) {
     const float NEAREST_M = 0.5;
     Bounds box = bounds_of(thing);
-    return thing.height_m * eye.focal_px / max(distance_to_box(box.centre, box.half_size), NEAREST_M);
+    float distance = distance_to_box(box.centre, box.half_size);
+    return thing.height_m * eye.focal_px / max(distance, NEAREST_M);
 }
 
 uint first_batch_of(uint instance) {

@@ -26,10 +26,12 @@ void main() {
     vec3 own = next_random(stream);
     vec3 stance = next_random(stream) - 0.5;
     // A tree takes a second or two to follow a gust.
-    vec2 velocity = 0.5 * (wind_at(tree.root.xy, 0.4, CROWN_M) + wind_at(tree.root.xy, 1.3, CROWN_M));
+    vec2 velocity = 0.5 * wind_at(tree.root.xy, 0.4, CROWN_M)
+                  + 0.5 * wind_at(tree.root.xy, 1.3, CROWN_M);
     float speed = length(velocity);
     // Drag grows with the square of the speed, until the crown streamlines.
-    vec2 bend = MOST_LEAN * velocity * speed / (square(speed) + layer.stiffness * square(HALF_LEAN_SPEED));
+    vec2 bend = MOST_LEAN * velocity * speed
+              / (square(speed) + layer.stiffness * square(HALF_LEAN_SPEED));
     // Tall trees swing more slowly: about 0.3 times a second at 20 m.
     float hertz = 1.35 * inversesqrt(layer.height_m) * mix(0.8, 1.25, own.x);
     vec2 swing = vec2(0.35 * oscillation(hertz, own.y), 0.2 * oscillation(0.87 * hertz, own.z));

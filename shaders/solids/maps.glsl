@@ -20,7 +20,7 @@ struct SolidMap {
 // The share of the sky that crowns leave to each place near the camera.
 const int SHELTER_TEXELS = 256;
 const float SHELTER_TEXEL_M = 2.0;
-const float SHELTER_STEPS = 4096.0;  // in an optical depth of 1: whole numbers sum alike in any order
+const float SHELTER_STEPS = 4096.0;  // in an optical depth of 1; integers sum alike in any order
 
 struct Shelter {
     Texture2D open_sky;

@@ -20,7 +20,8 @@ void shelter_under_trees(float woodland, float soil, inout Place place, inout Co
     float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
                     * (1.0 - land_shadow.solids.woods_cast * shelter_plan_share(place.position.xy));
     float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
-    float littered = soil * smooth_ramp(0.54, 0.3, open + 0.05 * place.fine.x + 0.04 * place.grain.y);
+    float ragged = 0.05 * place.fine.x + 0.04 * place.grain.y;
+    float littered = soil * smooth_ramp(0.54, 0.3, open + ragged);
     vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
     coat.albedo = mix(coat.albedo, litter, 0.85 * littered);
     place.open_sky *= open;
@@ -36,8 +37,8 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     shelter_under_trees(woodland - wooded, soil, place, coat);
     coat = weathered_coat(coat, place);
     if (land_shadow.solids.handover_m.y > 0.0) {
-        float unmapped = 1.0 - land_shadow.solids.woods_cast * solid_maps_share(length(place.position));
-        sunlight *= 1.0 - 0.85 * (woodland - wooded) * unmapped;
+        float mapped = land_shadow.solids.woods_cast * solid_maps_share(length(place.position));
+        sunlight *= 1.0 - 0.85 * (woodland - wooded) * (1.0 - mapped);
     }
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {

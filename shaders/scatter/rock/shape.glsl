@@ -50,9 +50,9 @@ vec3 rock_normal(Instance rock, vec3 position) {
     vec2 place = (0.5 + 0.5 * (away.z < 0.0 ? folded(at) : at)) * ROCK_SIDE;
     ivec2 first = clamp(ivec2(place), 0, int(ROCK_SIDE) - 1);
     vec2 within = place - first;
-    vec3 normal = mix(mix(rock_texel(rock, first), rock_texel(rock, first + ivec2(1, 0)), within.x),
-                      mix(rock_texel(rock, first + ivec2(0, 1)), rock_texel(rock, first + 1), within.x),
-                      within.y).xyz;
+    vec4 west = mix(rock_texel(rock, first), rock_texel(rock, first + ivec2(0, 1)), within.y);
+    vec4 east = mix(rock_texel(rock, first + ivec2(1, 0)), rock_texel(rock, first + 1), within.y);
+    vec3 normal = mix(west, east, within.x).xyz;
     return normalize(placed_vector(rock, normal) * vec3(vec2(dot(turn, turn)), 1.0));
 }
 

@@ -18,8 +18,9 @@ Coat boulder_coat(Instance rock, vec3 position) {
     vec4 specks = vec4(0.0);
     [[unroll]] for (int axis = 0; axis < 3; axis++) {
         Plane plane = plane_across(axis, position);
-        blotches += place.planes[axis] * noise_at(plane.anchor, plane.offset, 7u, place.footprint_m);
-        specks += place.planes[axis] * noise_at(plane.anchor, plane.offset, 1u, place.footprint_m);
+        float weight = place.planes[axis];
+        blotches += weight * noise_at(plane.anchor, plane.offset, 7u, place.footprint_m);
+        specks += weight * noise_at(plane.anchor, plane.offset, 1u, place.footprint_m);
     }
     Fracture large = fracture_at(place, 13u);
     Fracture small = fracture_at(place, 2u);

@@ -31,7 +31,8 @@ mat4x2 leaf_piece(uint piece, float unfolded) {
     bool outer = piece >= 2u;
     vec2 end = vec2(outer ? 0.5 : -0.5, 0.0);
     vec2 widest = vec2(WIDEST_AT, mix(0.5, 0.4, unfolded));
-    vec2 shoulder = mix(0.5 * (end + widest), outer ? vec2(0.24, 0.27) : vec2(-0.37, 0.28), unfolded);
+    vec2 shoulder = outer ? vec2(0.24, 0.27) : vec2(-0.37, 0.28);
+    shoulder = mix(0.5 * (end + widest), shoulder, unfolded);
     vec2 flip = vec2(1.0, piece % 2u == 0u ? 1.0 : -1.0);
     return mat4x2(end, flip * shoulder, flip * widest, vec2(WIDEST_AT, 0.0));
 }

@@ -109,7 +109,8 @@ Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_p
     }
     area *= mix(1.0, needled ? 0.82 : 0.48, merged);
     float aspect = model.leaf_size.y / model.leaf_size.x;
-    float widening = sqrt(mix(1.0, (needled ? NEEDLED_PATCH_ASPECT : PATCH_ASPECT) / aspect, merged));
+    float patch_aspect = needled ? NEEDLED_PATCH_ASPECT : PATCH_ASPECT;
+    float widening = sqrt(mix(1.0, patch_aspect / aspect, merged));
     vec2 size = model.leaf_size * vec2(1.0 / widening, widening) * sqrt(area)
               * (0.5 + unpackSnorm4x8(leaf.axis).w);
     size *= min(unpackSnorm4x8(leaf.bough).w / max(size.x, 1e-9), 1.0);

@@ -66,15 +66,17 @@ vec3 shade_tree(uint index, vec3 position, vec3 sunlight) {
 
     float level = (position.z - tree.thing.root.z) / tree.thing.height_m;
     float among = sky_past_neighbours(tree.thing.crowding, level);
+    vec3 skyward = 0.75 * UP + 0.3 * response.normal;
     float open_sky = tree.thing.open_sky * among
-                   * saturate(1.25 * through_crown(surface.light, 0.75 * UP + 0.3 * response.normal));
+                   * saturate(1.25 * through_crown(surface.light, skyward));
     // Light that other leaves have scattered, and the land below.
     Leaf mean = foliage_of(tree, 0.0, 0.3);
     vec3 scattering = mean.reflectance + mean.transmittance;
     vec3 caught = 0.6 * sunlight * pow(through_crown(surface.light, sky.sun), 0.75)
                 + sky_irradiance(UP) * sqrt(surface.light.w);
-    vec3 glow = among * (0.36 * caught * scattering / (1.0 - scattering)
-                         + 0.5 * among * sky.daylight.at[0].ground * through_crown(surface.light, -UP));
+    vec3 from_below = sky.daylight.at[0].ground * through_crown(surface.light, -UP);
+    vec3 rescattered = 0.36 * caught * scattering / (1.0 - scattering);
+    vec3 glow = among * (rescattered + 0.5 * among * from_below);
     Lighting light = Lighting(sunlight * sun_in_crown(tree, surface, level), open_sky, glow);
     vec3 lamplight = surface.leaf.reflectance * lamp_irradiance(position, surface.normal)
                    + surface.leaf.transmittance * lamp_irradiance(position, -surface.normal);

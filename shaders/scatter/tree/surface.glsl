@@ -29,23 +29,26 @@ Leaf foliage_of(Tree tree, float own, float openness) {
                    : leaf_of(albedo, vec3(1.15, 1.15, 0.35), 0.8);
 }
 
+// `at` is round a limb and along it, and so are the sides of the tile.
+vec4 bark_noise(vec2 at, vec2 tile_m, float pixel_m) {
+    return sample_tiled(noise.tile, at / tile_m, log2(pixel_m * noise.texels / tile_m.x));
+}
+
 // Furrows run along a limb, and moss and lichen mottle it.
 Leaf bark_of(Tree tree, vec3 on_axis, vec3 tangent, float radius_m, float pixel_m,
              inout vec3 normal) {
-    const float FURROWS_M = 0.9, MOTTLE_M = 5.0;  // the sides of their tiles of noise
-    const float STRETCH = 7.0;
     const vec3 LICHEN = vec3(0.09, 0.11, 0.07);
     vec3 side = square_to(tangent, vec3(0.6, 0.8, 0.0));
     float angle = atan(dot(normal, side), dot(normal, cross(tangent, side)));
     vec2 at = vec2(radius_m * angle, length(on_axis));
-    float lod = log2(pixel_m * noise.texels);
-    vec4 furrows = sample_tiled(noise.tile, at / (FURROWS_M * vec2(1.0, STRETCH)), lod - log2(FURROWS_M));
-    vec4 coarse = sample_tiled(noise.tile, at / (FURROWS_M * vec2(3.0, 9.0)), lod - log2(3.0 * FURROWS_M));
-    vec4 mottle = sample_tiled(noise.tile, at / (MOTTLE_M * vec2(0.6, 1.0)), lod - log2(MOTTLE_M));
+    vec4 furrows = bark_noise(at, vec2(0.9, 6.3), pixel_m);
+    vec4 coarse = bark_noise(at, vec2(2.7, 8.1), pixel_m);
+    vec4 mottle = bark_noise(at, vec2(3.0, 5.0), pixel_m);
     float resolved = ramp(0.05, 0.01, pixel_m);
     float cleft = resolved * (ramp(0.45, 0.0, abs(furrows.x + 0.4 * coarse.x)) - 0.2);
     normal = normalize(normal + 0.3 * resolved * (furrows.y + coarse.y) * cross(tangent, normal));
-    vec3 albedo = mix(tree.model.bark, LICHEN, 0.7 * smooth_ramp(0.2, 1.4, mottle.x + 0.4 * furrows.w));
+    float overgrown = smooth_ramp(0.2, 1.4, mottle.x + 0.4 * furrows.w);
+    vec3 albedo = mix(tree.model.bark, LICHEN, 0.7 * overgrown);
     return Leaf(albedo * exp(0.2 * mottle.y + 0.15 * coarse.z - 1.1 * cleft), vec3(0.0), 0.0);
 }
 
@@ -97,7 +100,7 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     float tall_px = tallness_at(tree, centre, FAR_AWAY);
     Sprig sprig = posed_leaf(tree, leaf, index, centre, tall_px, CAMERA);
     bool needled = tree.model.needled != 0u;
-    vec2 on_sprig = vec2(dot(position - sprig.centre, sprig.axis), dot(position - sprig.centre, sprig.side))
+    vec2 on_sprig = (position - sprig.centre) * mat2x3(sprig.axis, sprig.side)
                   / max(sprig.size_m, 1e-6);
     on_sprig = unfolding(sprig, needled) * clamp(on_sprig, -0.5, 0.5);
 
@@ -108,7 +111,8 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     // On a tree of a few pixels, one leaf's light would be noise. That of its crown is smooth.
     float smoothed = 0.8 * smooth_ramp(5.8, 3.6, log2(tall_px));
     surface.light = mix(surface.light, light_on_crown(tree, position), smoothed);
-    surface.blur = mix(needled ? 0.25 : 0.0, needled ? 0.3 : 0.6, sprig.merged) + 0.4 * remoteness(tall_px);
+    surface.blur = mix(needled ? 0.25 : 0.0, needled ? 0.3 : 0.6, sprig.merged)
+                 + 0.4 * remoteness(tall_px);
     float own = unpackSnorm4x8(leaf.normal).w * (1.0 - 0.6 * sprig.merged) * (1.0 - smoothed);
     // A midrib is paler than its leaf, and a shoot toward its tip.
     own += needled ? 1.2 * on_sprig.x : 0.0;

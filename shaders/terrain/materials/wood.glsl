@@ -41,7 +41,8 @@ float woodland_share(Place place, float soil) {
 
 // How much of them the terrain draws. Scattered trees give way to it over `handover_m`, if any do.
 float woods_presence(vec3 position, vec2 handover_m) {
-    vec2 range = handover_m.y > 0.0 ? handover_m * vec2(0.8, 0.95) : vec2(WOODS_GONE_M, WOODS_FULL_M);
+    vec2 range = handover_m.y > 0.0 ? handover_m * vec2(0.8, 0.95)
+                                    : vec2(WOODS_GONE_M, WOODS_FULL_M);
     return smooth_ramp(range.x, range.y, length(position));
 }
 
