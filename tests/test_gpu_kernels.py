@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from types import MappingProxyType, SimpleNamespace
 
 import numpy as np
 import pytest
 
-from offline_render.gpu import Indirect
+from offline_render.gpu import Fixed, Indirect
 from offline_render.gpu.kernel import MAX_GROUPS
 
 
@@ -64,6 +65,13 @@ def test_every_kind_of_parameter_arrives(gpu, arguments):
 def test_constants_are_set_by_name_and_keep_their_defaults(gpu, arguments):
     assert echo(gpu, arguments, SHIFT=-9, FLAG=True, GAIN=3)[5:] == [[8, -9, 1], [3, 1, 0]]
     assert echo(gpu, arguments, COUNT=2)[5] == [2, -1, 0]
+
+
+@pytest.mark.parametrize("wrap", [dict, Fixed, MappingProxyType, lambda m: SimpleNamespace(**m)])
+def test_every_form_of_a_block_arrives_alike(gpu, arguments, wrap):
+    view = wrap({**vars(arguments["view"]), "enabled": True})
+    assert echo(gpu, arguments, view=view) == echo(gpu, arguments, view=view)
+    assert echo(gpu, arguments, view=view) == echo(gpu, arguments)
 
 
 def test_an_unused_block_may_be_passed(gpu, arguments):

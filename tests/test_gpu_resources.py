@@ -145,7 +145,7 @@ def test_freeing_waits_for_recorded_work(gpu):
 def test_freed_images_make_room_in_the_tables(gpu):
     for _ in range(TABLE_SIZE // 100 + 1):
         for image in [gpu.image((1, 1), "r8") for _ in range(100)]:
-            assert image.texture_index() < TABLE_SIZE
+            assert image.texture_index < TABLE_SIZE
             gpu.free(image)
         gpu.submit().wait()
 

@@ -4,6 +4,7 @@ from offline_render.gpu.choice import DeviceInfo
 from offline_render.gpu.context import Gpu, Indirect
 from offline_render.gpu.images import Image
 from offline_render.gpu.memory import Buffer
+from offline_render.gpu.packing import Fixed
 from offline_render.gpu.submissions import Download, Submission
 
-__all__ = ["Buffer", "DeviceInfo", "Download", "Gpu", "Image", "Indirect", "Submission"]
+__all__ = ["Buffer", "DeviceInfo", "Download", "Fixed", "Gpu", "Image", "Indirect", "Submission"]

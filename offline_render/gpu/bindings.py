@@ -63,6 +63,7 @@ class Bindings:
         self.images = Table(device, self._tables[0], _IMAGES, storage)
         self._push = device.function("vkCmdPushDescriptorSetKHR")
         self._ranges = ffi.new("VkDescriptorBufferInfo[]", MAX_UNIFORM_BLOCKS)
+        self._range_bytes = ffi.buffer(self._ranges)
         self._writes = ffi.new("VkWriteDescriptorSet[]", MAX_UNIFORM_BLOCKS)
         for binding, write in enumerate(self._writes):
             write.sType = vk.VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET
@@ -78,10 +79,11 @@ class Bindings:
             commands, point, self.layout, TABLE_SET, 1, self._tables, 0, ffi.NULL
         )
 
-    def push_uniforms(self, commands: Handle, ranges: list[tuple[Handle, int, int]]) -> None:
-        """Bind a (buffer, offset, size) to each of the next kernel's uniform blocks."""
+    def push_uniforms(self, commands: Handle, ranges: list[bytes]) -> None:
+        """Bind a packed VkDescriptorBufferInfo to each of the next kernel's uniform blocks."""
         if ranges:
-            self._ranges[0 : len(ranges)] = ranges
+            packed = b"".join(ranges)
+            self._range_bytes[: len(packed)] = packed
             point = vk.VK_PIPELINE_BIND_POINT_COMPUTE
             self._push(commands, point, self.layout, UNIFORM_SET, len(ranges), self._writes)
 

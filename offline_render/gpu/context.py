@@ -3,8 +3,8 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar, TypeVarTuple
@@ -25,7 +25,7 @@ from offline_render.gpu.memory import Buffer, Memory
 from offline_render.gpu.packing import PackingError
 from offline_render.gpu.probe import refuse_truncated_loops
 from offline_render.gpu.recorder import Recorder
-from offline_render.gpu.submissions import IN_FLIGHT, Download, Queue, Submission
+from offline_render.gpu.submissions import IN_FLIGHT, Download, Queue, Section, Submission
 from offline_render.gpu.transfers import Transfers
 
 TIMEOUTS_S = {"gpu": 300.0, "cpu": 4 * 3600.0}
@@ -187,7 +187,7 @@ class Gpu:
         self, source: Buffer | Image, dtype: DTypeLike, shape: int | Sequence[int]
     ) -> Download:
         """Record a copy of an image, or of the start of a buffer, to the host."""
-        sides = tuple(int(side) for side in np.atleast_1d(shape))
+        sides = tuple(map(int, shape)) if isinstance(shape, Iterable) else (int(shape),)
         return self._transfers.download(source, np.dtype(dtype), sides)
 
     def read(
@@ -203,18 +203,12 @@ class Gpu:
         specialization constants. An object given for a named block is packed once a submission.
         """
         recorder = self._queue.current().recorder
-        kernel, uniforms = self._kernel(name), recorder.uniforms
-        block, ranges = "", []
+        kernel = self._kernel(name)
         try:
             pipeline = kernel.pipeline(arguments)
-            for block, pack in kernel.blocks:
-                ranges.append(
-                    uniforms.share(arguments[block], pack)
-                    if block
-                    else uniforms.add(pack(arguments))
-                )
+            ranges = recorder.uniforms.place(kernel.blocks, arguments)
         except PackingError as error:
-            raise TypeError(f"{name}: {block}{'.' if block else ''}{error}") from None
+            raise TypeError(f"{name}: {error}") from None
         commands = recorder.next_command()
         vk.vkCmdBindPipeline(commands, vk.VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle)
         self._bindings.push_uniforms(commands, ranges)
@@ -232,17 +226,9 @@ class Gpu:
         """Let the enclosed commands run at once. None may depend on what another writes."""
         return self._queue.current().recorder.overlapping()
 
-    @contextmanager
-    def timed(self, name: str) -> Iterator[None]:
+    def timed(self, name: str) -> AbstractContextManager[None]:
         """Add the device's time for the enclosed commands to `Submission.times_ms[name]`."""
-        if self._queue.section is not None:
-            raise RuntimeError(f"cannot time {name!r} inside {self._queue.section!r}")
-        self._queue.current()
-        self._queue.enter_section(name)
-        try:
-            yield
-        finally:
-            self._queue.enter_section(None)
+        return Section(self._queue, name)
 
     def submit(self) -> Submission:
         """Send the recorded commands to the device, without waiting."""

@@ -1,5 +1,6 @@
 """Images of two or three dimensions. They stay in the GENERAL layout for life."""
 
+import functools
 import math
 import operator
 from collections.abc import Sequence
@@ -169,10 +170,12 @@ class Image:
                 f"a {self.format} image of {self.size} has {self.nbytes} bytes, not {nbytes}"
             )
 
+    @functools.cached_property
     def texture_index(self) -> int:
         """Its index in the table of sampled images."""
         return self.store.index(self.store.bindings.textures, self._first_level, self.levels)
 
+    @functools.cached_property
     def storage_index(self) -> int:
         """Its index in the table of storage images."""
         return self.store.index(self.store.bindings.images, self._first_level, 1)

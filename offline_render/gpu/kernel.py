@@ -1,10 +1,13 @@
 """A compute shader with its reflected parameters, and a pipeline per set of constants."""
 
 import difflib
+import functools
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from offline_render.gpu.api import Handle, check, ffi, new, vk
 from offline_render.gpu.device import Device
@@ -24,17 +27,8 @@ class Pipeline:
 
     def groups(self, threads: int | Sequence[int]) -> tuple[int, ...]:
         """The workgroups that cover a grid of threads. A long line folds into rows."""
-        grid = tuple(threads) if isinstance(threads, Iterable) else (threads,)
-        if not 1 <= len(grid) <= 3 or min(grid) < 0:
-            raise ValueError(f"a grid has one to three sides, none negative, not {threads}")
-        sides = zip((*grid, 1, 1), self.group_size, strict=False)
-        groups = tuple([_divide_up(operator.index(side), size) for side, size in sides])
-        if max(groups) <= MAX_GROUPS:
-            return groups
-        rows = _divide_up(groups[0], MAX_GROUPS)
-        if len(grid) > 1 or rows > MAX_GROUPS:
-            raise ValueError(f"a grid of {threads} needs more than {MAX_GROUPS} groups a side")
-        return _divide_up(groups[0], rows), rows, 1
+        grid = (threads,) if isinstance(threads, (int, np.integer)) else tuple(threads)
+        return _groups(grid, self.group_size)
 
 
 class Kernel:
@@ -49,6 +43,8 @@ class Kernel:
         if len(self.blocks) > MAX_UNIFORM_BLOCKS:
             raise ValueError(f"{name} uses more than {MAX_UNIFORM_BLOCKS} uniform blocks")
         self._parameters: dict[str, Member] = {}
+        self._checked: set[tuple[str, ...]] = set()
+        self._strides: dict[str, int] = {}
         self._required: set[str] = set()
         for block in blocks:
             members = (Member(block.name, 0, block.type),) if block.name else block.type.members
@@ -58,8 +54,10 @@ class Kernel:
 
     def pipeline(self, arguments: Mapping[str, Any]) -> Pipeline:
         """Check the names of a call's arguments, and give the pipeline for its constants."""
-        if not self._required <= arguments.keys() <= self._accepted:
-            raise TypeError(self._mismatch(arguments.keys()))
+        if (names := tuple(arguments)) not in self._checked:
+            if not self._required <= set(names) <= self._accepted:
+                raise TypeError(self._mismatch(names))
+            self._checked.add(names)
         key = tuple(map(arguments.get, self._interface.constants))
         if key not in self._pipelines:
             self._pipelines[key] = self._compile(arguments)
@@ -67,6 +65,11 @@ class Kernel:
 
     def stride(self, parameter: str) -> int:
         """The bytes of one element of a BUFFER parameter, such as "blades" or "grass.blades"."""
+        if parameter not in self._strides:
+            self._strides[parameter] = self._find_stride(parameter)
+        return self._strides[parameter]
+
+    def _find_stride(self, parameter: str) -> int:
         members = self._parameters
         for name in parameter.split("."):
             if name not in members:
@@ -124,6 +127,20 @@ class Kernel:
             values.get(constant_id, side) for side, constant_id in interface.group_size
         )
         return Pipeline(device.own(handle[0], vk.vkDestroyPipeline), group_size)
+
+
+@functools.lru_cache(maxsize=256)
+def _groups(grid: tuple[int, ...], group_size: tuple[int, ...]) -> tuple[int, ...]:
+    if not 1 <= len(grid) <= 3 or min(grid) < 0:
+        raise ValueError(f"a grid has one to three sides, none negative, not {grid}")
+    sides = zip((*grid, 1, 1), group_size, strict=False)
+    groups = tuple([_divide_up(operator.index(side), size) for side, size in sides])
+    if max(groups) <= MAX_GROUPS:
+        return groups
+    rows = _divide_up(groups[0], MAX_GROUPS)
+    if len(grid) > 1 or rows > MAX_GROUPS:
+        raise ValueError(f"a grid of {grid} needs more than {MAX_GROUPS} groups a side")
+    return _divide_up(groups[0], rows), rows, 1
 
 
 def _divide_up(dividend: int, divisor: int) -> int:

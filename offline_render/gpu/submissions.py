@@ -144,6 +144,22 @@ class Queue:
         return True
 
 
+class Section:
+    """A context whose commands are timed under a name."""
+
+    def __init__(self, queue: Queue, name: str) -> None:
+        self._queue, self._name = queue, name
+
+    def __enter__(self) -> None:
+        if self._queue.section is not None:
+            raise RuntimeError(f"cannot time {self._name!r} inside {self._queue.section!r}")
+        self._queue.current()
+        self._queue.enter_section(self._name)
+
+    def __exit__(self, *_: object) -> None:
+        self._queue.enter_section(None)
+
+
 class Download:
     """An array on its way from the device."""
 

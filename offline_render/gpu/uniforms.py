@@ -4,15 +4,15 @@ They gather on the host and reach device-local memory in one go, ahead of the fi
 that no kernel reads its parameters across the bus.
 """
 
-from typing import Any, TypeAlias
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from offline_render.gpu.api import Handle, ffi, vk
 from offline_render.gpu.memory import Buffer, Memory
-from offline_render.gpu.packing import Packer
+from offline_render.gpu.packing import Packer, PackingError
 
-Range: TypeAlias = tuple[Handle, int, int]
-"""A buffer, an offset and a size, as in VkDescriptorBufferInfo."""
-
+_RANGE = struct.Struct("=3Q")  # VkDescriptorBufferInfo: a buffer, an offset and a size
 _PAGE_BYTES = 65536  # the most that vkCmdUpdateBuffer takes
 _VECTOR_BYTES = 16  # drivers may load a block in whole vec4s
 
@@ -24,31 +24,50 @@ class Uniforms:
         self._memory = memory
         self._alignment = max(alignment, _VECTOR_BYTES)
         self._buffers: list[Buffer] = []
-        self._pages: list[bytearray] = []
-        self._shared: dict[tuple[int, Packer], tuple[Range, Any]] = {}
+        self._pages: list[list[bytes]] = []
+        self._page_handle, self._page_room = 0, 0
+        self._shared: dict[tuple[int, Packer], bytes] = {}
+        self._sources: list[Any] = []  # held, so that their ids stay their own
 
-    def add(self, block: bytes) -> Range:
-        """Find room for a packed block."""
-        size = len(block) + -len(block) % self._alignment
-        if not self._pages or len(self._pages[-1]) + size > _PAGE_BYTES:
-            if len(self._buffers) == len(self._pages):
-                self._buffers.append(self._memory.buffer(_PAGE_BYTES))
-            self._pages.append(bytearray())
-        page = self._pages[-1]
-        offset = len(page)
-        page += block.ljust(size, b"\0")
-        return self._buffers[len(self._pages) - 1].handle, offset, size
-
-    def share(self, source: Any, pack: Packer) -> Range:
-        """Pack an object as a block, unless this submission already has."""
-        key = id(source), pack
-        if key not in self._shared:
-            self._shared[key] = self.add(pack(source)), source  # held, so its id stays its own
-        return self._shared[key][0]
+    def place(
+        self, blocks: Sequence[tuple[str, Packer]], arguments: Mapping[str, Any]
+    ) -> list[bytes]:
+        """A VkDescriptorBufferInfo for each block of a call. An object is packed only once."""
+        ranges, shared = [], self._shared
+        for name, pack in blocks:
+            source = arguments[name] if name else arguments
+            key = id(source), pack
+            if (placed := shared.get(key)) is None:
+                try:
+                    placed = shared[key] = self._add(pack(source))
+                except PackingError as error:
+                    raise PackingError(name + error.path, error.reason) from None
+                self._sources.append(source)
+            ranges.append(placed)
+        return ranges
 
     def flush(self, commands: Handle) -> None:
         """Record the transfer of all blocks, and start afresh."""
-        for buffer, page in zip(self._buffers, self._pages, strict=False):
+        for buffer, blocks in zip(self._buffers, self._pages, strict=False):
+            page = b"".join(blocks)
             vk.vkCmdUpdateBuffer(commands, buffer.handle, 0, len(page), ffi.from_buffer(page))
         self._pages.clear()
+        self._page_room = 0
         self._shared.clear()
+        self._sources.clear()
+
+    def _add(self, block: bytes) -> bytes:
+        size = len(block) + -len(block) % self._alignment
+        if size > self._page_room:
+            self._turn_page()
+        offset = _PAGE_BYTES - self._page_room
+        self._page_room -= size
+        self._pages[-1].append(block.ljust(size, b"\0"))
+        return _RANGE.pack(self._page_handle, offset, size)
+
+    def _turn_page(self) -> None:
+        if len(self._buffers) == len(self._pages):
+            self._buffers.append(self._memory.buffer(_PAGE_BYTES))
+        self._page_handle = int(ffi.cast("uint64_t", self._buffers[len(self._pages)].handle))
+        self._page_room = _PAGE_BYTES
+        self._pages.append([])
