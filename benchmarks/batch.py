@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from offline_render.batch import Batch, Outcome, Overrides, parse_sweep, read_orders
+from offline_render.batch import Batch, Overrides, Progress, parse_sweep, read_orders
 from offline_render.cli.options import parse_size
 
 MEADOW = Path(__file__).parent.parent / "scenes" / "meadow.toml"
@@ -54,7 +54,7 @@ def main() -> None:
 @click.option("--jobs", default=200)
 @click.option("--size", default="1280x720")
 @click.option("--device", default="auto")
-@click.option("--profile", is_flag=True, help="Profile all jobs but the first.")
+@click.option("--profile", is_flag=True, help="Profile all jobs but the first two.")
 def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
     """One-frame PNG jobs, in each of which sun and fog, or the seed, differ from the last."""
     if over == "seeds":
@@ -66,11 +66,13 @@ def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
     ends, memory, profiler = [], [], cProfile.Profile()
 
     def note(event: object) -> None:
-        if isinstance(event, Outcome):
+        if isinstance(event, Progress) and event.done > len(ends):
             ends.append(time.perf_counter())
-            memory.append((event.steps[-1].device_bytes / MIB, resident_mib()))
-            if profile and len(ends) == 1:
+            memory.append(resident_mib())
+            if profile and len(ends) == 2:
                 profiler.enable()
+            if len(ends) == jobs:
+                profiler.disable()
 
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
@@ -78,7 +80,6 @@ def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
         checked = time.perf_counter() - started
         ledger = batch.run(device, listener=note)
         seconds = time.perf_counter() - started
-        profiler.disable()
     count, steps = len(ends), [outcome.steps[-1] for outcome in ledger.outcomes]
     print(f"{over}: {ledger.count()} on {', '.join(steps[-1].devices)}")
     print(f"  {count / seconds:.1f} jobs a second in all: {seconds:.2f} s, of which checks took")
@@ -86,7 +87,7 @@ def sweep(over: str, jobs: int, size: str, device: str, profile: bool) -> None:
     print(f"  {(count - 1) / (ends[-1] - ends[0]):.1f} jobs a second after the first")
     print(f"  {1000 * statistics.median(each.gpu_seconds for each in steps):.1f} device ms a frame")
     for index in (count // 10, count // 2, count - 1):
-        device_mib, host_mib = memory[index]
+        device_mib, host_mib = steps[index].device_bytes / MIB, memory[index]
         print(f"  after job {index + 1}: {device_mib:.0f} MiB device, {host_mib:.0f} MiB host")
     if profile:
         figures = pstats.Stats(profiler).strip_dirs()

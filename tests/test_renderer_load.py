@@ -117,3 +117,10 @@ def test_kept_results_live_while_they_are_asked_for(open_gpu):
         with gpu.new_scene():
             pass
         assert image.allocation.freed
+
+        own = gpu.image((4, 4), "r8")
+        with gpu.new_scene():
+            images = [gpu.image((4, 4), "r8") for _ in range(2)]
+        assert [each.allocation is own.allocation for each in images] == [True, False]
+        assert own not in images
+        assert not own.allocation.freed

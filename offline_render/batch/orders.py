@@ -74,6 +74,7 @@ class _Entry:
         self, file: Path, title: str, top: JobTable, own: JobTable, overrides: Overrides
     ) -> None:
         self._file, self._title, self._overrides = file, title, overrides
+        self._loaded: Scene | None = None  # it serves all jobs, unless the file has a sweep
         self._changes = [top.changes(), own.changes()]
         self._table = top.model_copy(
             update={key: getattr(own, key) for key in own.model_fields_set}
@@ -128,7 +129,9 @@ class _Entry:
                 outside |= choice.changes
             else:
                 in_file.append(dict(choice.changes))
-        scene = load_changed(file, in_file, self._file.parent)
+        if self._loaded is None or not self.sweep.keys() <= overrides.sweep.keys():
+            self._loaded = load_changed(file, in_file, self._file.parent)
+        scene = self._loaded
         if outside:
             scene = scene.with_values(outside)
         if overrides.preview:

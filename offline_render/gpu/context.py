@@ -117,14 +117,20 @@ class Gpu:
     def buffer(self, nbytes: int) -> Buffer:
         """A device-local buffer with undefined contents."""
         self._queue.require_open()
-        return self._keeper.own(self._memory.buffer(nbytes))
+        return self._keeper.allocate(nbytes, lambda: self._memory.buffer(nbytes)).at(0)
 
     def image(self, size: Sequence[int], format_name: str, levels: int = 1) -> Image:
         """An image of (width, height) or (width, height, depth) with undefined contents."""
         recorder = self._queue.current().recorder
-        store = ImageStore(self._device, self._memory, self._bindings, size, format_name, levels)
-        recorder.transition(store.first_transition())
-        return self._keeper.own(Image(store, 0, levels))
+        kind = tuple(size), format_name, levels
+
+        def create() -> Image:
+            store = ImageStore(self._device, self._memory, self._bindings, *kind)
+            recorder.transition(store.first_transition())
+            return Image(store, 0, levels)
+
+        # A new object even for reused memory, so that as an input of `keep` it equals no old one.
+        return Image(self._keeper.allocate(kind, create).store, 0, levels)
 
     def keep(self, make: Callable[["Gpu", *_Inputs], _Result], *inputs: *_Inputs) -> _Result:
         """`make(gpu, *inputs)`; or what it gave for equal inputs, in this scene or the last.

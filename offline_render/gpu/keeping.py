@@ -32,11 +32,14 @@ class Keeper:
         self._free = free
         self._current = _Owner()
         self._kept: dict[Hashable, _Owner] = {}
-        self._owned: dict[Allocation, tuple[_Owner, Buffer | Image]] = {}
+        self._owned: dict[Allocation, tuple[_Owner, Hashable, Buffer | Image]] = {}
+        self._spares: dict[Hashable, list[Buffer | Image]] = {}
 
-    def own(self, resource: _Resource) -> _Resource:
-        """Give a new resource to what is being made."""
-        self._owned[resource.allocation] = self._current, resource
+    def allocate(self, kind: Hashable, create: Callable[[], _Resource]) -> _Resource:
+        """A resource for what is being made: one of this kind that the last scene left, or new."""
+        spares = self._spares.get(kind)
+        resource = cast(_Resource, spares.pop()) if spares else create()
+        self._owned[resource.allocation] = self._current, kind, resource
         return resource
 
     def disown(self, resource: Buffer | Image) -> None:
@@ -58,16 +61,21 @@ class Keeper:
 
     @contextmanager
     def new_scene(self, *, afresh: bool) -> Iterator[None]:
-        """Free the last scene's own resources now, and afterwards the results not asked for."""
-        self._current = _Owner()
-        self._free_all_but(set() if afresh else set(self._kept.values()))
+        """Offer the last scene's own resources for reuse; then free all that was not asked for."""
+        last, self._current = self._current, _Owner()
+        for owner, kind, resource in self._owned.values():
+            if owner is last:
+                self._spares.setdefault(kind, []).append(resource)
+        if afresh:
+            self._free_all_but({last})
         try:
             yield
         finally:
+            self._spares.clear()
             self._free_all_but(self._current.with_needs())
 
     def _free_all_but(self, living: set[_Owner]) -> None:
         self._kept = {key: owner for key, owner in self._kept.items() if owner in living}
-        for owner, resource in list(self._owned.values()):
+        for owner, _, resource in list(self._owned.values()):
             if owner not in living:
                 self._free(resource)

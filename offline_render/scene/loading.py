@@ -66,7 +66,8 @@ def read_toml(file: Path, kind: str = "scene") -> dict[str, Any]:
 def _anchor_paths(model: type[Section], table: dict[str, Any], folder: Path) -> None:
     """Make the relative paths in `table` count from `folder`, in place."""
     for name, field in model.model_fields.items():
-        value = table.get(name)
+        if (value := table.get(name)) is None:
+            continue
         if section := find_type(field.annotation, Section):
             for inner in value if isinstance(value, list) else [value]:
                 if isinstance(inner, dict):

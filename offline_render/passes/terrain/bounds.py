@@ -166,8 +166,10 @@ def _extent(combine: Callable[[np.ufunc, Grid], Grid], heights: Grid) -> Grid:
 
 
 def _padded(grid: Grid, before: int, after: tuple[int, int]) -> Grid:
-    widths = [(before, after[0]), (before, after[1])] + [(0, 0)] * (grid.ndim - 2)
-    return np.pad(grid, widths, mode="edge")
+    """As numpy's edge padding, which is slow on grids as small as most of these."""
+    for axis in (0, 1):
+        grid = grid.take(np.arange(-before, grid.shape[axis] + after[axis]), axis, mode="clip")
+    return grid
 
 
 def _over_pairs(extreme: np.ufunc, grid: Grid) -> Grid:
