@@ -32,8 +32,8 @@ DRIVER, HELPER = "driver-1.0-0.conda", "helper-1.0-0.conda"
 PATIENCE_S = 60
 
 
-def conda_archive(name, files):
-    """A zip of a tar in a zstd frame of uncompressed blocks (RFC 8878)."""
+def zstd_tar(files):
+    """A tar in a zstd frame of uncompressed blocks (RFC 8878)."""
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w") as archive:
         for path, content in files.items():
@@ -44,10 +44,15 @@ def conda_archive(name, files):
     frame = struct.pack("<IBB", 0xFD2FB528, 0, 0x38)
     while block := tar.read(1 << 16):
         frame += (len(block) << 3).to_bytes(3, "little") + block
-    frame += (1).to_bytes(3, "little")
+    return frame + (1).to_bytes(3, "little")
+
+
+def conda_archive(name, files):
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as archive:
-        archive.writestr(f"pkg-{name}.tar.zst", frame)
+        archive.writestr("metadata.json", json.dumps({"conda_pkg_format_version": 2}))
+        archive.writestr(f"info-{name}.tar.zst", zstd_tar({"info/index.json": b"{}"}))
+        archive.writestr(f"pkg-{name}.tar.zst", zstd_tar(files))
     return result.getvalue()
 
 
