@@ -57,6 +57,7 @@ def test_the_scenes_own_key_wins_and_leaves_the_others_to_the_weather():
     scene, plain = scene_of("storm", **own), scene_of("storm")
     assert scene.wind.speed.at(0) == 3  # which is also the default without weather
     assert (scene.fog.density.at(0), scene.clouds[0].coverage.at(0)) == (0.5, 0.1)
+    assert len(scene.clouds) == 1  # no deck hides that coverage
     assert scene.wind.gustiness == plain.wind.gustiness != Scene().wind.gustiness
     assert (scene.fog.falloff, scene.clouds[0].base) == (plain.fog.falloff, plain.clouds[0].base)
 
@@ -72,11 +73,13 @@ def test_only_the_first_cumulus_follows_the_weather():
         scene_of("rain", clouds=tables).clouds,
         Scene.from_dict({"clouds": tables}).clouds,
     )
-    assert layers == (plain[0], scene_of("rain").clouds[0], plain[2])
+    cumulus, deck = scene_of("rain").clouds
+    assert layers == (plain[0], cumulus, plain[2], deck)
 
 
 def test_a_changed_copy_keeps_own_keys_and_forgets_the_old_weather():
-    own = {"wind": {"speed": 13}, "fog": {"patch_size": 90}}  # 13 is the storm's own speed
+    own = {"wind": {"speed": 12}, "fog": {"patch_size": 90}, "clouds": {"size": 2}}
+    assert scene_of("storm").wind.speed.at(0) == 12
     copy = pickle.loads(pickle.dumps(scene_of("storm", **own))).with_values({"seed": 0})
     assert copy.with_values({"weather.kind": "misty"}) == scene_of("misty", **own)
     assert copy.with_values({"weather": None}) == Scene.from_dict(own)

@@ -6,7 +6,8 @@ scene's own keys.
 
 from typing import Any, TypeVar
 
-from offline_render.scene.sections.clouds import Clouds
+from offline_render.scene.curves import ScalarCurve
+from offline_render.scene.sections.clouds import MAX_CLOUD_LAYERS, Clouds
 from offline_render.scene.sections.fog import Fog
 from offline_render.scene.sections.weather import GIVEN_KEYS, Weather
 from offline_render.scene.values import Section
@@ -14,6 +15,7 @@ from offline_render.scene.values import Section
 _S = TypeVar("_S", bound=Section)
 
 _TABLES = dict.fromkeys(name.partition(".")[0] for name in GIVEN_KEYS)
+_DECK = {"kind": "stratus", "base": 2600}
 
 
 def weathered(scene: Any, weather: Weather) -> dict[str, object]:
@@ -27,7 +29,13 @@ def weathered(scene: Any, weather: Weather) -> dict[str, object]:
     cumulus = (index for index, layer in enumerate(clouds) if layer.kind == "cumulus")
     if (first := next(cumulus, None)) is not None:
         clouds[first] = _filled(clouds[first], "clouds", weather)
+    is_open = not any("coverage" in layer.model_fields_set for layer in clouds)
+    if is_open and 0 < len(clouds) < MAX_CLOUD_LAYERS and weather.curve("deck").highest > 0:
+        clouds.append(
+            _defaulting(Clouds.model_validate(_DECK), set(), coverage=weather.curve("deck"))
+        )
     return {
+        "film": _filled(scene.film, "film", weather),
         "wind": _filled(scene.wind, "wind", weather),
         "sky": _filled(scene.sky, "sky", weather),
         "fog": fog and _filled(fog, "fog", weather),
@@ -35,7 +43,7 @@ def weathered(scene: Any, weather: Weather) -> dict[str, object]:
     }
 
 
-def own_values(scene: Section) -> dict[str, Any]:
+def own_values(scene: Any) -> dict[str, Any]:
     """A scene as the tables of a file, less the keys that it leaves to any weather."""
     data = scene.model_dump(mode="json")
     for table in _TABLES:
@@ -48,7 +56,14 @@ def own_values(scene: Section) -> dict[str, Any]:
             for section, keys in zip(sections, tables, strict=True):
                 for name in _left_open(section, table):
                     del keys[name]
+    if "clouds" in data and scene.clouds and _is_deck(scene.clouds[-1]):
+        own = data["clouds"][:-1]
+        data["clouds"] = own if len(own) > 1 else own[0]
     return data
+
+
+def _is_deck(layer: Clouds) -> bool:
+    return layer.kind == _DECK["kind"] and not layer.model_fields_set
 
 
 def _left_open(section: Section, table: str) -> set[str]:
@@ -57,6 +72,11 @@ def _left_open(section: Section, table: str) -> set[str]:
 
 
 def _filled(section: _S, table: str, weather: Weather) -> _S:
+    given = {name: weather.curve(f"{table}.{name}") for name in _left_open(section, table)}
+    return _defaulting(section, set(section.model_fields_set), **given)
+
+
+def _defaulting(section: _S, own: set[str], **given: ScalarCurve) -> _S:
+    """A copy with other values, in which only the keys in `own` count as set."""
     values = {name: getattr(section, name) for name in type(section).model_fields}
-    values |= {name: weather.curve(f"{table}.{name}") for name in _left_open(section, table)}
-    return type(section).model_construct(set(section.model_fields_set), **values)
+    return type(section).model_construct(own, **values | given)

@@ -20,8 +20,8 @@ _DEFAULTS: dict[str, tuple[Any, ...]] = {
     "insects": (2, 0.007, 14, 0, 3, "#b0a07c"),
     "fireflies": (0.06, 0.012, 70, 0, 2.5, "#d4ff50"),
     "pollen": (12, 0.0025, 10, 0.03, 8, "#fff4d8"),
-    "rain": (110, 0.0028, 14, 7, None, "#ffffff"),
-    "snow": (22, 0.007, 30, 1, None, "#f8f9fb"),
+    "rain": (100, 0.003, 14, 7, None, "#ffffff"),
+    "snow": (15, 0.011, 30, 1, None, "#f8f9fb"),
 }
 
 
@@ -42,7 +42,7 @@ class Particles(Section):
     glow: Number = key(1, "Multiplies the light of fireflies.", ge=0, le=1000)
     region: Region | None = key(None, "Where they are: west, south, east, north.", "m")
     shutter_angle: Annotated[Number, Field(ge=0, le=360)] | None = key(
-        None, "For their streaks. Unset: the camera's, or 120 if that is always 0.", "degrees"
+        None, "For their streaks. Unset: the camera's, or 90 if that is always 0.", "degrees"
     )
 
     @model_validator(mode="before")

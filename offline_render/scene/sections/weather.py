@@ -19,21 +19,24 @@ _PIECES, _SHORTEST_PIECE_S = 16, 1e-3  # of the fog's curve, between two keyfram
 # Each column is a kind. A dotted name is another table's key.
 # fmt: off
 _VALUES: dict[str, tuple[float, ...]] = {
-    #                    clear  fair   overcast misty  rain   storm  snow
-    "wind.speed":       (2,     3,     4,       1,     5,     13,    1.5),
-    "wind.gustiness":   (0.4,   0.5,   0.5,     0.2,   0.6,   0.85,  0.4),
-    "sky.haze":         (0.7,   1.2,   2,       3,     2.5,   2.5,   2.5),
-    "clouds.coverage":  (0,     0.25,  1,       0.5,   1,     1,     1),
-    "clouds.base":      (1400,  1400,  1000,    900,   750,   600,   700),
-    "clouds.thickness": (1100,  1100,  900,     600,   1500,  2200,  1000),
-    "clouds.density":   (0.1,   0.1,   0.03,    0.02,  0.03,  0.035, 0.025),
-    "fog.falloff":      (200,   200,   300,     60,    500,   500,   500),
-    "fog.patchiness":   (0.3,   0.3,   0.3,     0.7,   0.4,   0.6,   0.3),
-    "mist":             (0,     0,     5e-5,    6e-3,  0,     0,     0),
-    "rain":             (0,     0,     0,       0,     6,     25,    0),
-    "snow":             (0,     0,     0,       0,     0,     0,     1.5),
-    "wetness":          (0,     0,     0,       0.4,   1,     1,     0),
-    "snow_cover":       (0,     0,     0,       0,     0,     0,     1),
+    #                      clear  fair   overcast misty  rain   storm  snow
+    "wind.speed":         (2,     3,     4,       1,     5,     12,    1.5),
+    "wind.gustiness":     (0.4,   0.5,   0.5,     0.2,   0.6,   0.85,  0.4),
+    "sky.haze":           (0.7,   1.2,   1.6,     3,     1.6,   1.6,   2),
+    "clouds.coverage":    (0,     0.25,  0.4,     0.3,   0.58,  0.68,  0.4),
+    "clouds.base":        (1400,  1400,  900,     900,   600,   550,   700),
+    "clouds.thickness":   (1100,  1100,  700,     500,   900,   1200,  600),
+    "clouds.density":     (0.1,   0.1,   0.06,    0.02,  0.08,  0.1,   0.03),
+    "fog.falloff":        (100,   100,   100,     60,    110,   80,    300),
+    "fog.patchiness":     (0.3,   0.3,   0.3,     0.7,   0.5,   0.7,   0.3),
+    "film.exposure":      (0,     0,     -0.3,    0,     -0.5,  -0.8,  -0.6),
+    "film.white_balance": (6500,  6500,  6300,    6500,  6100,  5900,  6000),
+    "deck":               (0,     0,     1,       0,     1,     1,     1),  # its coverage
+    "mist":               (0,     0,     5e-5,    6e-3,  0,     0,     0),  # its extinction
+    "rain":               (0,     0,     0,       0,     6,     25,    0),
+    "snow":               (0,     0,     0,       0,     0,     0,     0.9),
+    "wetness":            (0,     0,     0,       0.4,   1,     1,     0),
+    "snow_cover":         (0,     0,     0,       0,     0,     0,     0.9),
 }
 # fmt: on
 

@@ -133,7 +133,8 @@ TreeSurface tree_surface(Tree tree, uint element, vec3 position) {
     uint limbs = tree.thing.limbs;
     TreeSurface surface = element < limbs ? limb_surface(tree, element, position)
                                           : leaf_surface(tree, element - limbs, position);
-    float upward = 0.5 * surface.normal.z + 0.9 * surface.light.z + 0.6 * surface.light.w;
+    float upward = element < limbs ? 1.5 * surface.normal.z
+                 : 0.5 * surface.normal.z + 0.8 * surface.light.z + 0.4 * surface.light.w;
     surface.leaf.reflectance = mix(surface.leaf.reflectance, FRESH_SNOW, held_snow(upward));
     return surface;
 }
