@@ -100,7 +100,7 @@ def test_the_resolved_scene_reads_back_and_has_its_own_fingerprint():
         ({"weather": {"kind": "hail"}}, 'weather.kind: must be "clear", .* not "hail"'),
         ({"weather": {"kind": keyframes("fair", 3)}}, r"weather.kind\[1\].value: must be"),
         ({"particles": {"kind": "rain", "glow": 2}}, 'glow needs kind = "fireflies"'),
-        ({"particles": {"kind": "snow", "range": 900}}, "too many .* range to 56 m"),
+        ({"particles": {"kind": "snow", "range": 900}}, "too many .* range to 64 m"),
     ],
 )
 def test_bad_values_are_named(tables, message):

@@ -16,10 +16,10 @@ Kind: TypeAlias = Literal["leaves", "insects", "fireflies", "pollen", "rain", "s
 
 _NAMES = "density", "size", "range", "fall_speed", "height", "color"
 _DEFAULTS: dict[str, tuple[Any, ...]] = {
-    "leaves": (0.04, 0.08, 70, 1.1, 12, "#a8702a"),
-    "insects": (2, 0.007, 14, 0, 3, "#b0a07c"),
-    "fireflies": (0.06, 0.012, 70, 0, 2.5, "#d4ff50"),
-    "pollen": (12, 0.0025, 10, 0.03, 8, "#fff4d8"),
+    "leaves": (0.15, 0.08, 55, 1.1, 12, "#93692f"),
+    "insects": (6, 0.009, 16, 0, 4, "#b0a07c"),
+    "fireflies": (0.2, 0.012, 60, 0, 3, "#d4ff50"),
+    "pollen": (25, 0.002, 10, 0.03, 8, "#fff4d8"),
     "rain": (100, 0.003, 14, 7, None, "#ffffff"),
     "snow": (15, 0.011, 30, 1, None, "#f8f9fb"),
 }
@@ -30,15 +30,15 @@ class Particles(Section):
 
     kind: Kind = key("leaves", "Sets the look and the flight, and the defaults of the next six.")
     density: Annotated[ScalarCurve, Animated(number(ge=0, le=1e4))] = key(
-        0.04, "How many there are in a cubic metre.", "1/m³"
+        0.15, "How many there are in a cubic metre.", "1/m³"
     )
     size: Number = key(0.08, "Mean length.", "m", ge=1e-4, le=1)
-    range: Number = key(70, "They fade out toward this distance.", "m", ge=1, le=2000)
+    range: Number = key(55, "They fade out toward this distance.", "m", ge=1, le=2000)
     fall_speed: Number = key(1.1, "Mean speed downward.", "m/s", ge=-20, le=20)
     height: Annotated[Number, Field(ge=0.1, le=1e4)] | None = key(
         12, "They thin out up to this height above the ground. Rain and snow have no limit.", "m"
     )
-    color: Color = key("#a8702a", "Mean albedo, or the colour of a firefly's light.")
+    color: Color = key("#93692f", "Mean albedo, or the colour of a firefly's light.")
     glow: Number = key(1, "Multiplies the light of fireflies.", ge=0, le=1000)
     region: Region | None = key(None, "Where they are: west, south, east, north.", "m")
     shutter_angle: Annotated[Number, Field(ge=0, le=360)] | None = key(
