@@ -80,6 +80,8 @@ class Scene(Section):
     def _check_water(self) -> Self:
         if self.water and self.water.level is None and self.terrain and self.terrain.heightmap:
             raise ValueError("water on a heightmap needs water.level")
+        if self.water and self.water.rivers and not (self.terrain and self.terrain.is_eroded):
+            raise ValueError("water.rivers needs procedural terrain other than dunes")
         return self
 
     @property

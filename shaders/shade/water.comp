@@ -7,6 +7,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "shade/samples.glsl"
 #include "shade/sun_visibility.glsl"
 #include "water/body.glsl"
+#include "water/current.glsl"
 #include "water/foam.glsl"
 
 UNIFORMS(Parameters) {
@@ -44,13 +45,23 @@ vec3 shade_water(vec3 position, Veil veil) {
     float length_m = pixel_m / max(dot(facets.up, facets.to_eye), FLATTEST_VIEW);
     float footprint_m = max(pixel_m, length_m / TAPS);
     float ruffle = ruffle_at(offset, depth_m, length_m);
+    Current current = current_at(offset, footprint_m);
     vec3 sunlight = sunlight_on_ground(facets.position);
+
+    float stature = smooth_ramp(0.5, 2.0, waves.height_m / pixel_m)
+                  * ramp(0.0, 4.0 * waves.height_m + 0.01, depth_m);
+    if (stature > 0.0) {
+        offset = meet_waves(facets.position, stature);
+    }
 
     vec3 glinting = vec3(0.0);
     vec2 crest = vec2(0.0);
     [[dont_unroll]] for (int tap = 0; tap < TAPS; tap++) {
         vec2 shift = facets.to_eye.xy * length_m * ((tap + 0.5) / TAPS - 0.5);
         Ripple ripple = ripple_at(offset + shift, ruffle, footprint_m);
+        if (current.speed > 0.0) {
+            add_eddies(ripple, current, offset + shift, footprint_m);
+        }
         facets.slope += ripple.slope / TAPS;
         facets.variance += (ripple.variance + dot(ripple.slope, ripple.slope)) / TAPS;
         crest += vec2(ripple.height_m, ripple.curvature) / TAPS;
@@ -70,7 +81,8 @@ vec3 shade_water(vec3 position, Veil veil) {
     vec4 mirrored = open * reflection_of(facets, veil, most_taps);
     vec3 radiance = mirrored.rgb + (1.0 - mirrored.a) * seen_through(veil, body)
                   + open * veil.transmittance * glinting;
-    float foam = foam_at(offset, depth_m, crest.x, footprint_m);
+    float foam = current.speed > 0.0 ? open * froth_at(current, offset, footprint_m)
+                                     : foam_at(offset, depth_m, crest.x, footprint_m);
     return mix(radiance, seen_through(veil, FOAM_ALBEDO * daylight / PI), foam);
 }
 

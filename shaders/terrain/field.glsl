@@ -38,6 +38,13 @@ struct Materials {
     float woodland;
 };
 
+// Laid out as `heights`. See offline_render/passes/terrain/channels.py.
+struct Rivers {
+    uint present;
+    Texture2D levels;  // away from a river, under the ground
+    Texture2D currents;
+};
+
 // Draws the mesh over the land. See terrain/inspect.glsl.
 struct Inspection {
     uint wireframe;
@@ -59,6 +66,7 @@ UNIFORMS(Ground) {
     float highest;
     float water_level;
     vec3 water_color;
+    Rivers rivers;
     Quilt quilt;
     Relief relief;
     Materials materials;

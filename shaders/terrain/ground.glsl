@@ -18,7 +18,23 @@ float ground_height(vec2 offset) {
 
 // Where there is no water, it lies below the ground.
 float water_level_at(vec2 offset) {
-    return ground.water_level;
+    const float DRYING_SAMPLES = 40.0;  // rivers run dry toward the edge of the map
+    const float DRIED_M = 3.0;
+    if (ground.rivers.present == 0u) {
+        return ground.water_level;
+    }
+    Spot spot = spot_at(offset);
+    vec2 place = vec2(spot.texel) + spot.rest;
+    vec2 inside = min(place, vec2(ground.cells) - place);
+    float level = sample_clamped(ground.rivers.levels, field_uv(spot)).x
+                - DRIED_M * ramp(DRYING_SAMPLES, 0.0, min(inside.x, inside.y));
+    return on_map(spot) ? max(level, ground.water_level) : ground.water_level;
+}
+
+vec2 river_velocity(vec2 offset) {
+    Spot spot = spot_at(offset);
+    bool mapped = ground.rivers.present != 0u && on_map(spot);
+    return mapped ? sample_clamped(ground.rivers.currents, field_uv(spot)).xy : vec2(0.0);
 }
 
 // How far above the water its bare shore reaches. A gentle shore would else be very wide.
@@ -33,7 +49,7 @@ float surface_height(vec2 offset) {
 
 // The same, but bilinear and without relief: for rays and bounds.
 float rough_ground_height(vec2 offset) {
-    return max(lie_at(offset, 0.0, false).height, ground.water_level);
+    return max(lie_at(offset, 0.0, false).height, water_level_at(offset));
 }
 
 // Rise over run to the east and the north, averaged over `footprint_m`.
@@ -52,7 +68,7 @@ float ground_soil(vec2 offset, vec2 slope, float altitude) {
     float inland = (altitude - water_level_at(offset)) / shore_height_m(slope);
     float snow_line = ground.materials.snow_line;
     return smooth_ramp(0.0, 1.0, altitude - ground.materials.sand_line)
-         * smooth_ramp(0.3, 1.3, inland) * smooth_ramp(1.05, 0.8, length(slope))
+         * smooth_ramp(0.3, 1.0, inland) * smooth_ramp(1.05, 0.8, length(slope))
          * smooth_ramp(snow_line - 50.0, snow_line - 250.0, altitude);
 }
 

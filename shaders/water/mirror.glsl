@@ -9,7 +9,7 @@
 UNIFORMS(Mirror) {
     uint present;
     Texture2D radiance;  // times alpha, which is 0 where it shows nothing true
-    Texture2D beyond;    // the share of the way that lies beyond the water, times alpha; and alpha
+    Texture2D nearness;  // for each kilometre, times alpha; and alpha
     mat3 uv_from_ray;
     vec3 origin;
     float texels_per_radian;
@@ -29,10 +29,11 @@ vec2 mirror_uv(vec3 ray) {
     return uv.xy / max(uv.z, 1e-3);
 }
 
-// A tilt moves the image of what is near the water less than that of the sky.
-float share_beyond(vec3 level_ray, float lod) {
-    vec2 found = sample_clamped(mirror.beyond, mirror_uv(level_ray), lod).xy;
-    return found.x / max(found.y, 1e-4);
+// The share of the way that lies beyond water `water_m` away. A tilt moves the image of what is
+// near the water less than that of the sky.
+float share_beyond(vec3 ray, float water_m, float lod) {
+    vec2 found = sample_clamped(mirror.nearness, mirror_uv(ray), lod).xy;
+    return saturate(1.0 - 0.001 * water_m * found.x / max(found.y, 1e-4));
 }
 
 // Alpha falls to 0 where the mirror has no answer.
@@ -67,7 +68,12 @@ vec4 reflection_of(Facets facets, Veil veil, float most_taps) {
     float share = 1.0;
     if (mirror.present != 0u) {
         float shift_texels = 2.0 * abs(rise) * mirror.texels_per_radian;
-        share = share_beyond(level_ray, log2(1.0 + 0.15 * (span_texels + shift_texels)));
+        float lod = log2(1.0 + 0.15 * (span_texels + shift_texels));
+        float water_m = distance(facets.position, mirror.origin);
+        share = share_beyond(level_ray, water_m, lod);
+        // A river may lie above or below the mirror, which then sees the same things elsewhere.
+        vec3 calm_ray = reflect(-facets.to_eye, facets.up);
+        share = share_beyond(mix(level_ray, calm_ray, 0.5 + 0.5 * share), water_m, lod);
     }
     float taps = clamp(ceil(0.7 * share * span_texels + 60.0 * sigma), 1.0, most_taps);
     float lod = log2(max(0.6 * share * span_texels / taps, 1.0));

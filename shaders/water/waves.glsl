@@ -46,24 +46,71 @@ float ruffle_at(vec2 offset, float depth_m, float footprint_m) {
     return smooth_ramp(0.9, 2.6, speed) * (0.55 + 0.08 * min(speed, 15.0));
 }
 
+// `blur` is a footprint in wavelengths.
+float seen_share_of_band(float blur) {
+    return smooth_ramp(0.6, 0.2, blur);
+}
+
+float band_lod(float blur) {
+    return log2(max(0.5 * blur * waves.texels_in_wave, 1.0));
+}
+
+// Slope, and height times wavenumber, which runs a quarter of a turn from it.
+vec3 wave_of(Band band, vec2 offset, float blur) {
+    mat2 world_from_band = mat2(band.axis, -band.axis.y, band.axis.x);
+    vec2 uv = band.phase + offset * world_from_band / (band.length_m * waves.waves_in_tile);
+    vec4 slopes = sample_tiled(waves.tile, uv, band_lod(blur));
+    return vec3(world_from_band * (band.turn.x * slopes.xz + band.turn.y * slopes.yw),
+                band.turn.x * slopes.y - band.turn.y * slopes.x);
+}
+
+// Of the few bands that make up most of it.
+float wave_height_m(vec2 offset) {
+    const float NEGLIGIBLE = 0.1;
+    float sum = 0.0;
+    for (uint i = 0u; i < waves.count; i++) {
+        Band band = waves.bands[i];
+        float amplitude_m = band.slope * band.length_m / TAU;
+        if (amplitude_m > NEGLIGIBLE * waves.height_m) {
+            sum += amplitude_m * wave_of(band, offset, 0.0).z;
+        }
+    }
+    return sum;
+}
+
+// Where the ray to `position`, on the level surface, first meets waves of `stature` times their
+// height. So crests stand up and hide the troughs behind them, though the mesh is flat.
+vec2 meet_waves(vec3 position, float stature) {
+    const int STEPS = 12;
+    const float REACH = 2.4;  // in standard deviations
+    const float FLATTEST = 0.025;
+    float top_m = min(REACH * stature * waves.height_m, -0.5 * position.z);
+    vec2 run = position.xy / max(-position.z, FLATTEST * length(position.xy));
+    vec2 last = vec2(top_m, 1e-6);  // the ray's height, and its clearance
+    [[dont_unroll]] for (int i = 0; i <= STEPS; i++) {
+        float height_m = top_m * (1.0 - 2.0 * i / STEPS);
+        float clearance_m = height_m - stature * wave_height_m(position.xy - run * height_m);
+        if (clearance_m < 0.0) {
+            return position.xy - run * mix(last.x, height_m, last.y / (last.y - clearance_m));
+        }
+        last = vec2(height_m, clearance_m);
+    }
+    return position.xy + run * top_m;
+}
+
 Ripple ripple_at(vec2 offset, float ruffle, float footprint_m) {
     Ripple ripple = Ripple(vec2(0.0), 0.0, 0.0, 0.0);
     for (uint i = 0u; i < waves.count; i++) {
         Band band = waves.bands[i];
         float amplitude = band.slope + ruffle * band.gust_slope;
         float blur = footprint_m / band.length_m;
-        float seen = smooth_ramp(0.6, 0.2, blur);
+        float seen = seen_share_of_band(blur);
         ripple.variance += square(amplitude) * (1.0 - square(seen));
         if (seen > 0.0) {
-            mat2 world_from_band = mat2(band.axis, -band.axis.y, band.axis.x);
-            vec2 uv = band.phase + offset * world_from_band / (band.length_m * waves.waves_in_tile);
-            float lod = log2(max(0.5 * blur * waves.texels_in_wave, 1.0));
-            vec4 slopes = amplitude * seen * sample_tiled(waves.tile, uv, lod);
-            ripple.slope += world_from_band * (band.turn.x * slopes.xz + band.turn.y * slopes.yw);
-            // Height runs a quarter of a turn from slope.
-            float crest = band.turn.x * slopes.y - band.turn.y * slopes.x;
-            ripple.height_m += crest * band.length_m / TAU;
-            ripple.curvature += crest * TAU / max(band.length_m, 0.2);
+            vec3 wave = amplitude * seen * wave_of(band, offset, blur);
+            ripple.slope += wave.xy;
+            ripple.height_m += wave.z * band.length_m / TAU;
+            ripple.curvature += wave.z * TAU / max(band.length_m, 0.2);
         }
     }
     return ripple;

@@ -90,6 +90,14 @@ def drainage(
     Water crosses pits and flats. It ends in the lowest cells of a periodic field, and otherwise
     at the rim. Without `dither` it always takes the steepest of eight directions.
     """
+    _, counts = drainage_tree(gpu, heights, periodic, dither=dither)
+    return elementwise(np.asarray, counts, np.float32)
+
+
+def drainage_tree(
+    gpu: Gpu, heights: NDArray[np.float32], periodic: bool, *, dither: bool = True
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Return the flat index of the cell into which each drains, and the counts of `drainage`."""
     if heights.ndim != 2 or not 0 < heights.size <= _MOST_CELLS:
         raise InputError(f"Drainage needs a 2D grid of under 2^28 heights, not {heights.shape}.")
     lowest, highest = float(heights.min()), float(heights.max())
@@ -110,4 +118,5 @@ def drainage(
         flow.route(grid, land, salt=0, jitter=JITTER if dither else 0.0)
         flow.drain_pits(grid, land)
         flow.accumulate(grid)
-        return elementwise(np.asarray, gpu.read(flow.areas, np.uint32, heights.shape), np.float32)
+        receivers = gpu.read(flow.receivers, np.uint32, heights.shape)
+        return receivers, gpu.read(flow.areas, np.uint32, heights.shape)

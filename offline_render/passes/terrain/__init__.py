@@ -5,6 +5,7 @@ import logging
 import numpy as np
 
 from offline_render.gpu import Gpu
+from offline_render.passes.terrain.courses import Rivers
 from offline_render.passes.terrain.ground import Ground
 from offline_render.passes.terrain.patches import Patches, Quadtree
 from offline_render.passes.terrain.shadow import LandShadow
@@ -24,7 +25,9 @@ class Land:
 
     def __init__(self, gpu: Gpu, scene: Scene) -> None:
         terrain, output = scene.terrain, scene.output
-        self.ground = gpu.keep(Ground, terrain, scene.seed, scene.water_level)
+        asked = scene.water.rivers if scene.water else None
+        rivers = Rivers(1e6 * asked.catchment, asked.width) if asked else None
+        self.ground = gpu.keep(Ground, terrain, scene.seed, scene.water_level, rivers)
         error_px = (terrain and terrain.max_error_px) or _ERROR_PX[output.quality]
         self.quadtree = gpu.keep(Quadtree, self.ground, error_px, output.view)
         self.shadow = gpu.keep(LandShadow, self.ground, output)

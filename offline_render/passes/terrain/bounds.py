@@ -11,6 +11,7 @@ from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Vector
 from offline_render.passes.landforms.flow import allocate
 from offline_render.passes.terrain.field import RIM
+from offline_render.passes.terrain.channels import DEEPEST_M
 from offline_render.passes.terrain.ground import Ground
 
 MORPH_RANGE = 1.2
@@ -137,6 +138,7 @@ class Bounds:
         low, high = np.moveaxis(extremes["heights"], -1, 0)
         low = -self._bordered(margin - low, margin.max() - lowest)
         high = self._bordered(high + margin, highest + margin.max())
+        high += DEEPEST_M if ground.rivers else 0
         table["heights"] = np.maximum(np.stack([low, high], axis=-1), ground.water_level)
         table["block_heights"] = table["heights"]
         submerged = table["heights"][..., 1] == np.float32(ground.water_level)

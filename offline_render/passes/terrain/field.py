@@ -1,6 +1,7 @@
 """The scene's map as a grid of heights, and how the land beyond is quilted from it."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,17 @@ from offline_render.scene import Terrain
 
 RIM = 6  # see shaders/terrain/field.glsl
 
+_Texel = TypeVar("_Texel", bound=np.floating)
+
 _FLAT_SPACING_M = 1024.0
 _LEAST_SPACING_M = 0.001  # the horizon must lie within the reach of 32-bit sample numbers
 # The quilt's pitch and overlap, as shares of the map. A map that repeats can be cut anywhere.
 _QUILT = {True: (0.7, 0.18), False: (0.45, 0.15)}
+
+
+def wrapped(tile: NDArray[_Texel]) -> NDArray[_Texel]:
+    """A map that repeats, with its first row and column once more, in its rim."""
+    return np.pad(tile, [(RIM, RIM + 1)] * 2 + [(0, 0)] * (tile.ndim - 2), mode="wrap")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +45,7 @@ class Field:
     @classmethod
     def repeating(cls, tile: NDArray[np.float32], size_m: tuple[float, float]) -> "Field":
         """A map that repeats every `size_m`. Its last row and column are its first."""
-        rimmed = np.pad(tile, (RIM, RIM + 1), mode="wrap")
-        return cls(rimmed, np.array(size_m) / tile.shape[::-1], periodic=True)
+        return cls(wrapped(tile), np.array(size_m) / tile.shape[::-1], periodic=True)
 
     @property
     def heights(self) -> NDArray[np.float32]:

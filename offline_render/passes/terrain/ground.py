@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from offline_render.errors import InputError
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block, Vector, anchor
+from offline_render.passes.terrain.courses import Rivers
 from offline_render.passes.terrain.field import load_field
 from offline_render.passes.terrain.materials import NEVER_M, materials
+from offline_render.passes.terrain.rivers import RiverMaps
 from offline_render.passes.terrain.tiles import Tiles
 from offline_render.passes.terrain.traits import Traits
 from offline_render.passes.textures import build_mips, mipmapped_image
@@ -41,11 +43,13 @@ class Ground:
     """
 
     def __init__(
-        self, gpu: Gpu, terrain: Terrain | None, seed: int, water_level: float | None = None
+        self, gpu: Gpu, terrain: Terrain | None, seed: int, water_level: float | None = None, rivers: Rivers | None = None
     ) -> None:
         self._gpu = gpu
-        self.map = field = load_field(gpu, terrain, seed)
+        field = load_field(gpu, terrain, seed)
         self.water_level = -NEVER_M if water_level is None else water_level
+        self.rivers = RiverMaps(gpu, field, rivers, self.water_level) if rivers else None
+        self.map = field = self.rivers.field if self.rivers else field
         self.lowest = max(float(field.heights.min()), self.water_level)
         self.highest = max(float(field.heights.max()), self.water_level)
         detail = terrain.detail if terrain else 0.0
@@ -68,6 +72,7 @@ class Ground:
             "highest": self.highest,
             "water_level": self.water_level,
             "water_color": (0, 0, 0),
+            "rivers": self.rivers.block if self.rivers else None,
             "quilt": field.quilt(seed, keep_east=keep_east),
             "relief": self.tiles.relief,
             "materials": {**cover, **self.tiles.materials},

@@ -30,6 +30,9 @@ class _Defaults(NamedTuple):
 _LAKE = _Defaults((0.005, 0.011, 0.009), 4, 800, 0.35)
 _SEA = _Defaults((0.002, 0.012, 0.028), 25, 60_000, 1.5)
 
+_LAKE_WIDTH_M = 500.0  # for which a river's course counts where it runs through a lake
+_VIEW_FADE = 0.1  # in radians, over which a river comes into view
+
 _PURE_ABSORPTION_PER_M = np.array([0.3, 0.055, 0.012])
 _SECCHI_DEPTH = 1.7  # the optical depth at which a white disc is lost (Poole and Atkins 1929)
 
@@ -61,7 +64,7 @@ class Waters:
 
     def mirror(self, queues: Queues, eye: Eye, surfaces: Block, media: Block) -> Mirror | None:
         """What it reflects, yet to be drawn and shaded; None if none of that can be seen."""
-        view = mirror_view(eye, self._ground.water_level, self._sampling)
+        view = mirror_view(eye, self._level_in_view(eye), self._sampling)
         return Mirror(self._gpu, queues, eye, view, surfaces, media) if view else None
 
     def blocks(self, moment: Moment, mirror: Mirror | None) -> Block:
@@ -78,3 +81,18 @@ class Waters:
             "most_taps": self._sampling.taps,
             "extinction_per_m": self._extinction_per_m,
         }
+
+    def _level_in_view(self, eye: Eye) -> float:
+        """That of the water which fills most of the picture. It changes smoothly with the view."""
+        ground = self._ground
+        if not ground.rivers:
+            return ground.water_level
+        courses = ground.rivers.courses
+        offsets = np.column_stack([courses.places + ground.map.corner, courses.levels]) - eye.position
+        distances_m = np.linalg.norm(offsets, axis=1) + courses.widths
+        inside = (offsets @ eye.sides.T).min(axis=1) + courses.widths
+        in_view = np.clip(inside / (_VIEW_FADE * distances_m), 0, 1)
+        widths_m = np.where(courses.levels > ground.water_level, courses.widths, _LAKE_WIDTH_M)
+        weights = (in_view * widths_m * np.maximum(-offsets[:, 2], 0) / distances_m**3) ** 2
+        rise_m = weights @ (courses.levels - ground.water_level) / (weights.sum() + 1e-30)
+        return ground.water_level + float(rise_m)

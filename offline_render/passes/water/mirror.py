@@ -79,7 +79,8 @@ class Mirror:
         self.picture = gpu.scratch_image("mirror picture", view.tile_size, "rgba32f")
         with gpu.timed("water"):
             self.canvas = Canvas(gpu, queues, view, "mirror")
-            self._run("water/mask", ground=surfaces["ground"])
+            if not surfaces["ground"]["rivers"]:  # which may show any part of it
+                self._run("water/mask", eye=eye.block, ground=surfaces["ground"])
             fog = self._fog(media["fog"]) if media["fog"] else None
         rays = {**eye.block, "ray_from_pixel": self._ray_from_texel, "size": view.image_size}
         beneath = {**rays, "altitude": eye.altitude + view.origin[2], "focal_px": self._focal_px}
@@ -92,7 +93,7 @@ class Mirror:
         levels = min(_LEVELS, max(size).bit_length())
         images = {
             name: gpu.scratch_image(f"mirror {name}", size, texel_format, levels)
-            for name, texel_format in (("radiance", "rgba16f"), ("beyond", "rg16f"))
+            for name, texel_format in (("radiance", "rgba16f"), ("nearness", "rg16f"))
         }
         with gpu.timed("water"):
             finest = {name: image.level(0) for name, image in images.items()}
@@ -108,8 +109,7 @@ class Mirror:
         }
 
     def _run(self, kernel: str, **arguments: object) -> None:
-        size, canvas = self._view.tile_size, self.canvas.arguments
-        self._gpu.run(kernel, size, eye=self._eye.block, **canvas, **arguments)
+        self._gpu.run(kernel, self._view.tile_size, **self.canvas.arguments, **arguments)
 
     def _fog(self, fog: Block) -> Block:
         gpu, (columns, rows, slices) = self._gpu, fog["grid"]

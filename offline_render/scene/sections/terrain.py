@@ -127,6 +127,11 @@ class Terrain(Section):
         return self.landform or "hills"
 
     @property
+    def is_eroded(self) -> bool:
+        """Whether it is procedural land that has valleys."""
+        return self.heightmap is None and self.landform != "dunes"
+
+    @property
     def procedural_samples(self) -> int:
         """The resolution of land that has no heightmap."""
         return self.samples or _PROCEDURAL_SAMPLES

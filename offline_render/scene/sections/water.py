@@ -1,4 +1,4 @@
-"""`[water]`."""
+"""`[water]` and its `[water.rivers]`."""
 
 from typing import Annotated
 
@@ -11,9 +11,19 @@ from offline_render.scene.values import (
     Color,
     Number,
     Section,
+    Switchable,
     key,
     number,
 )
+
+
+class Rivers(Section):
+    """Rivers down the valleys of procedural land. Without this table there are none."""
+
+    catchment: Number = key(1, "The area that must drain to a river's source.", "km²", ge=0.1, le=1e6)
+    width: Number = key(
+        10, "Near the source; at least two samples. It grows up to fourfold.", "m", ge=1, le=50
+    )
 
 
 class Water(Section):
@@ -40,3 +50,4 @@ class Water(Section):
     waves: Annotated[ScalarCurve, Animated(number(ge=0, le=10))] | None = key(
         None, "Share of the wind that it feels; 0 is a mirror. Unset: 0.35; round islands, 1.5."
     )
+    rivers: Switchable[Rivers] = None

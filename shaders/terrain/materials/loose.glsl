@@ -122,7 +122,7 @@ Coat sand_coat(Place place) {
 // Water darkens and deepens a colour, since light that would leave is reflected back in. Stones
 // that lie under it gather a film of silt and algae.
 vec3 wetted(vec3 albedo, Place place, float sand) {
-    const vec3 FILM = vec3(0.95, 0.8, 0.5);
+    const vec3 FILM = vec3(0.8, 0.75, 0.56);
     float reach_m = mix(0.4 * shore_height_m(place.slope), 0.5, sand);
     float height = place.freeboard / reach_m + 0.2 * place.fine.x + 0.15 * place.grain.x;
     albedo *= mix(vec3(1.0), FILM, (1.0 - sand) * smooth_ramp(4.0, -0.5, height));
