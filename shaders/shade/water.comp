@@ -9,9 +9,11 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "water/body.glsl"
 #include "water/current.glsl"
 #include "water/foam.glsl"
+#include "water/rain.glsl"
 
 UNIFORMS(Parameters) {
     vec3 extinction_per_m;
+    float rain_mm_per_h;
     float most_taps;  // of the mirror
 };
 
@@ -42,17 +44,18 @@ vec3 shade_water(vec3 position, Veil veil) {
     Facets facets = Facets(position_at(offset, level), -normalize(position),
                            normalize(vec3(offset, eye.planet_radius)), vec2(0.0), 0.0);
     float pixel_m = length(position) / eye.focal_px;
-    float length_m = pixel_m / max(dot(facets.up, facets.to_eye), FLATTEST_VIEW);
+    float sine = max(dot(facets.up, facets.to_eye), FLATTEST_VIEW);
+    float stature = wave_stature(depth_m, pixel_m);
+    if (stature > 0.0) {
+        vec3 met = meet_waves(facets.position, stature);
+        offset = met.xy;
+        sine *= clamp(met.z, 0.3, 1.5);
+    }
+    float length_m = pixel_m / sine;
     float footprint_m = max(pixel_m, length_m / TAPS);
     float ruffle = ruffle_at(offset, depth_m, length_m);
     Current current = current_at(offset, footprint_m);
     vec3 sunlight = sunlight_on_ground(facets.position);
-
-    float stature = smooth_ramp(0.5, 2.0, waves.height_m / pixel_m)
-                  * ramp(0.0, 4.0 * waves.height_m + 0.01, depth_m);
-    if (stature > 0.0) {
-        offset = meet_waves(facets.position, stature);
-    }
 
     vec3 glinting = vec3(0.0);
     vec2 crest = vec2(0.0);
@@ -61,6 +64,9 @@ vec3 shade_water(vec3 position, Veil veil) {
         Ripple ripple = ripple_at(offset + shift, ruffle, footprint_m);
         if (current.speed > 0.0) {
             add_eddies(ripple, current, offset + shift, footprint_m);
+        }
+        if (rain_mm_per_h > 0.0) {
+            add_rain(ripple, offset + shift, rain_mm_per_h, footprint_m);
         }
         facets.slope += ripple.slope / TAPS;
         facets.variance += (ripple.variance + dot(ripple.slope, ripple.slope)) / TAPS;

@@ -36,7 +36,7 @@ Coat ground_coat(Place place, out float soil) {
         coat = mix_coats(coat, sand_coat(place), sand);
     }
     if (place.freeboard < HIGHEST_WET_M) {
-        coat.albedo = wetted(coat.albedo, place, sand);
+        coat.albedo = beside_water(coat.albedo, place, sand);
     }
     if (snow > 0.0) {
         coat = mix_coats(coat, snow_coat(place), snow);

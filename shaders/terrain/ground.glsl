@@ -68,7 +68,7 @@ float ground_soil(vec2 offset, vec2 slope, float altitude) {
     float inland = (altitude - water_level_at(offset)) / shore_height_m(slope);
     float snow_line = ground.materials.snow_line;
     return smooth_ramp(0.0, 1.0, altitude - ground.materials.sand_line)
-         * smooth_ramp(0.3, 1.0, inland) * smooth_ramp(1.05, 0.8, length(slope))
+         * square(ramp(0.6, 1.4, inland)) * smooth_ramp(1.05, 0.8, length(slope))
          * smooth_ramp(snow_line - 50.0, snow_line - 250.0, altitude);
 }
 

@@ -21,17 +21,18 @@ float foam_at(vec2 offset, float depth_m, float height_m, float footprint_m) {
     float amount = waves.height_m > 0.02 ? surf_at(offset, depth_m, footprint_m) : 0.0;
     if (waves.whitecaps > 1e-4) {
         // The logistic function is close to the normal distribution's, which heights follow.
-        float excess = height_m / waves.height_m + 0.5 * log(waves.whitecaps);
-        amount = max(amount, 0.8 * smooth_ramp(-0.5, 0.6, excess));
+        float excess = height_m / waves.height_m + 0.5 * log(waves.whitecaps)
+                     + 0.35 * noise_at(wind.eddies, offset, 43u, footprint_m).y;
+        amount = max(amount, 0.85 * ramp(-0.5, 1.0, excess));
     }
     if (amount == 0.0) {
         return 0.0;
     }
-    vec4 lace = skewed_noise_at(eye.anchor, offset, 29u, footprint_m)
-              + 0.6 * noise_at(eye.anchor, offset, 3u, footprint_m);
-    float softness = mix(0.15, 0.5, ramp(0.05, 1.0, footprint_m));
-    return sqrt(amount) * smooth_ramp(-softness, softness, amount - 0.35 - 0.25 * abs(lace.x)
-                                                           + 0.1 * lace.y);
+    // Thin foam is a lace of veins, which widen until they join.
+    vec2 lace = skewed_noise_at(eye.anchor, offset, 29u, footprint_m).xy
+              + 0.7 * noise_at(eye.anchor, offset, 3u, footprint_m).xy;
+    float veins = mix(abs(lace.x), 0.8, ramp(0.05, 0.6, footprint_m));
+    return square(saturate(amount * (1.5 + 0.25 * lace.y) - 0.4 * veins));
 }
 
 #endif

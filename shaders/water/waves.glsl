@@ -78,24 +78,33 @@ float wave_height_m(vec2 offset) {
     return sum;
 }
 
+// How far waves stand up: not where they are too low to see, nor at the shore.
+float wave_stature(float depth_m, float pixel_m) {
+    return smooth_ramp(0.5, 2.0, waves.height_m / max(pixel_m, 0.04))
+         * ramp(0.0, 4.0 * waves.height_m + 0.01, depth_m);
+}
+
 // Where the ray to `position`, on the level surface, first meets waves of `stature` times their
 // height. So crests stand up and hide the troughs behind them, though the mesh is flat.
-vec2 meet_waves(vec3 position, float stature) {
+// The third number is how many times more steeply it meets them than it would the level.
+vec3 meet_waves(vec3 position, float stature) {
     const int STEPS = 12;
     const float REACH = 2.4;  // in standard deviations
     const float FLATTEST = 0.025;
     float top_m = min(REACH * stature * waves.height_m, -0.5 * position.z);
     vec2 run = position.xy / max(-position.z, FLATTEST * length(position.xy));
-    vec2 last = vec2(top_m, 1e-6);  // the ray's height, and its clearance
+    vec2 last = vec2(top_m, 0.0);  // the ray's height, and its clearance
     [[dont_unroll]] for (int i = 0; i <= STEPS; i++) {
         float height_m = top_m * (1.0 - 2.0 * i / STEPS);
         float clearance_m = height_m - stature * wave_height_m(position.xy - run * height_m);
         if (clearance_m < 0.0) {
-            return position.xy - run * mix(last.x, height_m, last.y / (last.y - clearance_m));
+            float closed_m = last.y - clearance_m;
+            return vec3(position.xy - run * mix(last.x, height_m, last.y / closed_m),
+                        i == 0 ? 1.0 : closed_m / (last.x - height_m));
         }
         last = vec2(height_m, clearance_m);
     }
-    return position.xy + run * top_m;
+    return vec3(position.xy + run * top_m, 1.0);
 }
 
 Ripple ripple_at(vec2 offset, float ruffle, float footprint_m) {

@@ -8,9 +8,13 @@ const vec3 FRESH_SNOW = vec3(0.84, 0.86, 0.89);
 
 // Light that a film of water turns back is absorbed a second time, so a wet surface is darker and
 // deeper in colour (Lekner and Dorf 1988, "Why some things are darker when wet").
-vec3 wetted(vec3 albedo) {
+vec3 wetted(vec3 albedo, float wetness) {
     const float TURNED_BACK = 0.47;
-    return albedo * mix(vec3(1.0), (1.0 - TURNED_BACK) / (1.0 - TURNED_BACK * albedo), sky.wetness);
+    return albedo * mix(vec3(1.0), (1.0 - TURNED_BACK) / (1.0 - TURNED_BACK * albedo), wetness);
+}
+
+vec3 wetted(vec3 albedo) {
+    return wetted(albedo, sky.wetness);
 }
 
 // The share of some foliage that is white. `upward` is 1 if it lies level under the open sky.

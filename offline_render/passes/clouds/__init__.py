@@ -63,6 +63,8 @@ class Clouds:
         if not self._sections:
             return None
         sampling = self._sampling.at_focal_length(media["eye"]["focal_px"])
+        if canvas.view.is_mirrored:
+            sampling = sampling.for_reflection()
         image = CloudImage(self._gpu, canvas, sampling, self._noises.blue)
         for layer, own in media["clouds"]["drawn"]:
             arguments = {**media, **own}

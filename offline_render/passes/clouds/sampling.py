@@ -31,6 +31,11 @@ class Sampling:
         finer = min(max(_NORMAL_FOCAL_PX / focal_px, _FINEST), 1)
         return replace(self, step_growth=self.step_growth * finer)
 
+    def for_reflection(self) -> "Sampling":
+        """Coarser, since water dims and blurs what it shows."""
+        opacity = min(1.5 * self.parcel_opacity, 0.5)
+        return replace(self, step_growth=1.5 * self.step_growth, parcel_opacity=opacity)
+
 
 SAMPLING: dict[Quality, Sampling] = {
     "draft": Sampling(40, 0.016, 0.5, 100, 4.0, 1, 96, 500, opaque=0.04, jitter=0.5, detail_px=1.4),

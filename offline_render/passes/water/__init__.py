@@ -70,6 +70,7 @@ class Waters:
     def blocks(self, moment: Moment, mirror: Mirror | None) -> Block:
         """The arguments that shaders/shade/water.comp has to itself."""
         wind, water, time = self._scene.wind, self._section, moment.time
+        weather = self._scene.weather
         share = water.waves.at(time) if water.waves else self._defaults.waves
         # Waves that followed a veering wind would swing about some point.
         heading = cmath.phase(downwind(wind.direction.at(0)))
@@ -78,6 +79,7 @@ class Waters:
         return {
             "waves": {**bands, "tile": self._tile, "wind_share": share},
             "mirror": mirror.finish() if mirror else None,
+            "rain_mm_per_h": weather.curve("rain").at(time) if weather else 0,
             "most_taps": self._sampling.taps,
             "extinction_per_m": self._extinction_per_m,
         }

@@ -31,7 +31,7 @@ class Sampling:
 
 SAMPLING: dict[Quality, Sampling] = {
     "draft": Sampling(0.5, 2, 5),
-    "standard": Sampling(0.7, 4, 12),
+    "standard": Sampling(0.62, 4, 12),
     "high": Sampling(1.0, 8, 24),
     "ultra": Sampling(1.0, 8, 48),
 }

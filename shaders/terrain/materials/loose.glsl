@@ -4,6 +4,7 @@
 
 #include "terrain/materials/cover.glsl"
 #include "terrain/materials/tufts.glsl"
+#include "weather/surface.glsl"
 
 vec4 stones_at(Place place, uint period_m) {
     return tile_at(ground.materials.stones, place.position.xy, period_m, place.footprint_m);
@@ -119,14 +120,13 @@ Coat sand_coat(Place place) {
     return Coat(albedo, bumped_normal(place, bumps), 1.0);
 }
 
-// Water darkens and deepens a colour, since light that would leave is reflected back in. Stones
-// that lie under it gather a film of silt and algae.
-vec3 wetted(vec3 albedo, Place place, float sand) {
+// Wet as high as waves and damp reach. Stones there gather a film of silt and algae.
+vec3 beside_water(vec3 albedo, Place place, float sand) {
     const vec3 FILM = vec3(0.8, 0.75, 0.56);
     float reach_m = mix(0.4 * shore_height_m(place.slope), 0.5, sand);
     float height = place.freeboard / reach_m + 0.2 * place.fine.x + 0.15 * place.grain.x;
     albedo *= mix(vec3(1.0), FILM, (1.0 - sand) * smooth_ramp(4.0, -0.5, height));
-    return albedo * mix(vec3(1.0), 0.42 + 0.5 * albedo, smooth_ramp(1.3, 0.3, height));
+    return wetted(albedo, smooth_ramp(1.3, 0.3, height));
 }
 
 // It drifts over small relief, and old snow is streaked with dust.
