@@ -13,7 +13,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 UNIFORMS(Parameters) {
     vec3 extinction_per_m;
-    float rain_mm_per_h;
     float most_taps;  // of the mirror
 };
 
@@ -65,8 +64,8 @@ vec3 shade_water(vec3 position, Veil veil) {
         if (current.speed > 0.0) {
             add_eddies(ripple, current, offset + shift, footprint_m);
         }
-        if (rain_mm_per_h > 0.0) {
-            add_rain(ripple, offset + shift, rain_mm_per_h, footprint_m);
+        if (waves.rain_mm_per_h > 0.0) {
+            add_rain(ripple, offset + shift, footprint_m);
         }
         facets.slope += ripple.slope / TAPS;
         facets.variance += (ripple.variance + dot(ripple.slope, ripple.slope)) / TAPS;

@@ -28,8 +28,8 @@ vec2 ring_slope(vec2 offset, int grid, float share) {
          * away / (length(away) + 1e-4);
 }
 
-void add_rain(inout Ripple ripple, vec2 offset, float rain_mm_per_h, float footprint_m) {
-    float share = 1.0 - exp(-rain_mm_per_h / FILLING_MM_PER_H);
+void add_rain(inout Ripple ripple, vec2 offset, float footprint_m) {
+    float share = 1.0 - exp(-waves.rain_mm_per_h / FILLING_MM_PER_H);
     float seen = seen_share_of_band(0.6 * footprint_m / RING_LENGTH_M);
     ripple.variance += RINGS_VARIANCE * share * (1.0 - 0.9 * square(seen));
     for (int grid = 0; grid < DROP_GRIDS && seen > 0.0; grid++) {

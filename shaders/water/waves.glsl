@@ -24,6 +24,7 @@ UNIFORMS(Waves) {
     float wind_share;
     float height_m;   // root mean square
     float whitecaps;  // the share of the water that they cover
+    float rain_mm_per_h;
     uint count;
     Band bands[MAX_BANDS];
 } waves;

@@ -76,10 +76,10 @@ class Waters:
         heading = cmath.phase(downwind(wind.direction.at(0)))
         speed, fetch_m = share * wind.speed.at(time), water.fetch or self._defaults.fetch
         bands = wave_bands(speed, fetch_m, heading, moment.eye.position, float(time))
+        rain = weather.curve("rain").at(time) if weather else 0
         return {
-            "waves": {**bands, "tile": self._tile, "wind_share": share},
+            "waves": {**bands, "tile": self._tile, "wind_share": share, "rain_mm_per_h": rain},
             "mirror": mirror.finish() if mirror else None,
-            "rain_mm_per_h": weather.curve("rain").at(time) if weather else 0,
             "most_taps": self._sampling.taps,
             "extinction_per_m": self._extinction_per_m,
         }
