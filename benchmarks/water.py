@@ -13,11 +13,15 @@ from offline_render import Renderer, load_scene
 from offline_render.resources import SCENES
 
 CASES = {
-    "calm lake": {},
-    "rough lake": {"water.waves": 1.2, "sun.azimuth": 335, "sun.elevation": 20},
+    "lake": {},
+    "river": {"water.rivers": {}, "camera.position": [1329, -418, 4]}
+    | {"camera.look_at": [1223, -315, -4]},
     "forest": {"scatter": {"kind": "conifer"}, "terrain.woodland": 0}
-    | {"camera.position": [2750, -680, 2], "camera.look_at": [2650, -500, 3]},
+    | {"camera.position": [2850, -850, 2], "camera.look_at": [2700, -560, 3]},
+    "sea": {"terrain": {"landform": "islands"}, "water": {}, "wind.speed": 5, "clouds.base": 1200}
+    | {"camera.position": [0, 0, 6], "camera.look_at": [1000, 700, -60]},
 }
+ROUNDS = 2  # the quicker counts, since a device that has been idle is slow at first
 
 
 def median_ms(renderer, frames):
@@ -39,17 +43,19 @@ def main():
     with Renderer(lake) as renderer:
         print(renderer.device.name)
         for name, values in CASES.items():
-            scene = lake.with_values(values)
-            renderer.load(scene)
-            wet = median_ms(renderer, arguments.frames)
-            if arguments.keep:
-                iio.imwrite(
-                    arguments.keep / f"{name}.png", renderer.render(1).rgb, compress_level=1
-                )
-            renderer._world.waters = None  # the same mesh, shaded as land
-            dry = median_ms(renderer, arguments.frames)
+            renderer.load(lake.with_values(values))
+            world = renderer._world
+            waters, runs = world.waters, []
+            # Without its water, a world shades the same mesh as land.
+            for each in [None, waters] * ROUNDS:
+                world.waters = each
+                runs.append(median_ms(renderer, arguments.frames))
+            dry, wet = (min(runs[first::2], key=lambda ms: ms["frame"]) for first in (0, 1))
             print(f"{name}: {wet['frame']:.2f} ms, of which water adds")
             print(", ".join(f"{part} {ms - dry.get(part, 0):.2f}" for part, ms in wet.items()))
+            if arguments.keep:
+                picture = renderer.render(1).rgb
+                iio.imwrite(arguments.keep / f"{name}.png", picture, compress_level=2)
 
 
 if __name__ == "__main__":

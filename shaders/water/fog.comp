@@ -42,7 +42,8 @@ void main() {
     float run = max(length(direction.xy), 1e-6);
     float water_m = crossing_m(direction.z / run, height_m) / run;
     float distance = slice_distance(froxel.z);
-    FogVeil veil = fog_up_to(pixel_toward(direction * vec3(1.0, 1.0, -1.0)), min(distance, water_m));
+    vec3 down = reflect(direction, UP);
+    FogVeil veil = fog_up_to(pixel_toward(down), min(distance, water_m));
     if (distance > water_m) {
         vec3 end = direction * distance - 2.0 * height_m * UP;
         vec2 pixel = pixel_toward(end);

@@ -31,7 +31,8 @@ float glitter(vec3 normal, vec3 to_eye, vec3 to_light, float variance) {
     vec3 halfway = normalize(to_eye + to_light);
     float aligned = square(max(dot(normal, halfway), 0.01));
     vec3 aside = cross(normal, halfway);
-    float facets = exp(-dot(aside, aside) / (aligned * variance)) / (PI * variance * square(aligned));
+    float squared_slope = dot(aside, aside) / aligned;
+    float facets = exp(-squared_slope / variance) / (PI * variance * square(aligned));
     float lit = saturate(dot(normal, to_light));
     return water_reflectance(dot(halfway, to_eye)) * facets * lit
          / (4.0 * facing_area(dot(normal, to_eye), variance) * facing_area(lit, variance));

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Vector
 from offline_render.passes.landforms.flow import allocate
-from offline_render.passes.terrain.field import RIM
 from offline_render.passes.terrain.channels import DEEPEST_M
+from offline_render.passes.terrain.field import RIM
 from offline_render.passes.terrain.ground import Ground
 
 MORPH_RANGE = 1.2

@@ -64,7 +64,7 @@ def cut_channels(
 def _nearest(
     side: int, spacing_m: Vector, courses: Courses
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], Vector, Vector]:
-    """The samples near rivers; for each its stretch, how far along that it is, and how far aside."""
+    """The samples near rivers; for each its stretch, how far along it, and how far aside."""
     places, steps, halves = courses.places, courses.steps, courses.widths / 2
     reach_m = halves + _REACH_CELLS * spacing_m.max()
     squares = (steps**2).sum(axis=1) + 1e-9

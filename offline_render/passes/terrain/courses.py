@@ -105,7 +105,9 @@ def _freedom(heights: NDArray[np.float32], cell_m: Vector) -> Vector:
         for sign in (-1, 1)
     ]
     confined, free = _MEANDER_SLOPES
-    return np.asarray(np.clip((np.max(rises, axis=0) / reach_m - confined) / (free - confined), 0, 1))
+    return np.asarray(
+        np.clip((np.max(rises, axis=0) / reach_m - confined) / (free - confined), 0, 1)
+    )
 
 
 def _noise(salt: int, places: Vector, size_m: Vector, deviation: float, length_m: float) -> Vector:

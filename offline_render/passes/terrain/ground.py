@@ -43,7 +43,12 @@ class Ground:
     """
 
     def __init__(
-        self, gpu: Gpu, terrain: Terrain | None, seed: int, water_level: float | None = None, rivers: Rivers | None = None
+        self,
+        gpu: Gpu,
+        terrain: Terrain | None,
+        seed: int,
+        water_level: float | None = None,
+        rivers: Rivers | None = None,
     ) -> None:
         self._gpu = gpu
         field = load_field(gpu, terrain, seed)

@@ -90,7 +90,9 @@ class Waters:
         if not ground.rivers:
             return ground.water_level
         courses = ground.rivers.courses
-        offsets = np.column_stack([courses.places + ground.map.corner, courses.levels]) - eye.position
+        offsets = (
+            np.column_stack([courses.places + ground.map.corner, courses.levels]) - eye.position
+        )
         distances_m = np.linalg.norm(offsets, axis=1) + courses.widths
         inside = (offsets @ eye.sides.T).min(axis=1) + courses.widths
         in_view = np.clip(inside / (_VIEW_FADE * distances_m), 0, 1)

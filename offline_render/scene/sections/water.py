@@ -20,7 +20,9 @@ from offline_render.scene.values import (
 class Rivers(Section):
     """Rivers down the valleys of procedural land. Without this table there are none."""
 
-    catchment: Number = key(1, "The area that must drain to a river's source.", "km²", ge=0.1, le=1e6)
+    catchment: Number = key(
+        1, "The area that must drain to a river's source.", "km²", ge=0.1, le=1e6
+    )
     width: Number = key(
         10, "Near the source; at least two samples. It grows up to fourfold.", "m", ge=1, le=50
     )

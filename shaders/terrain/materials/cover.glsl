@@ -64,7 +64,8 @@ float sand_share(Place place) {
 // Stones that the water has washed bare.
 float shore_share(Place place) {
     float noise = 0.35 * place.medium.y + 0.25 * place.fine.y + 0.15 * place.grain.y;
-    return ragged_step(1.1 + noise - place.freeboard / shore_height_m(place.slope), place, 0.3, 1.5);
+    float inland = place.freeboard / shore_height_m(place.slope);
+    return ragged_step(1.1 + noise - inland, place, 0.3, 1.5);
 }
 
 // The tracks of slides and avalanches, down the steepest gullies.
