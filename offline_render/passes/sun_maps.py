@@ -42,21 +42,25 @@ def fit_sun_map(
     if moment.sun[2] < _LOWEST_SUN:
         return None
     roots = _roots_in_view(ground, moment.eye, range_m, reach_m)
-    if not len(roots):
+    if not roots.size:
         return None
-    east, north = azimuth_of(moment.sun)
-    across = np.array([-north, east, 0.0])
-    light_from_world = np.array([across, np.cross(moment.sun, across), moment.sun])
-    points = roots @ light_from_world.T
+    light_from_world = _light_from_world(moment.sun)
+    points = light_from_world @ roots
     slack_m = 0.02 * range_m + 2 * texel_m
-    low = points.min(axis=0) - slack_m
-    high = points.max(axis=0) + slack_m + reach_m * light_from_world[:, 2].clip(0)
+    low = points.min(axis=1) - slack_m
+    high = points.max(axis=1) + slack_m + reach_m * light_from_world[:, 2].clip(0)
     seen = _pyramid(moment.eye, range_m) @ light_from_world.T
     low, high = np.clip([low, high], seen.min(axis=0) - slack_m, seen.max(axis=0) + slack_m)
     high[2] += max(_CASTER_RANGE_M, _LONGEST_SHADOW * reach_m)
     if (high <= low).any():
         return None
     return _sun_map(light_from_world, moment.eye, low, high, texel_m)
+
+
+def _light_from_world(sun: Vector) -> Vector:
+    """Its rows point across the sun's rays, up across them, and toward the sun."""
+    (east, north), (x, y, z) = azimuth_of(sun), sun.tolist()
+    return np.array([[-north, east, 0], [-z * east, -z * north, x * east + y * north], [x, y, z]])
 
 
 def _pyramid(eye: Eye, range_m: float) -> Vector:
@@ -67,27 +71,30 @@ def _pyramid(eye: Eye, range_m: float) -> Vector:
 
 
 def _roots_in_view(ground: Ground, eye: Eye, range_m: float, reach_m: float) -> Vector:
-    """Points on the ground, from the camera, that enclose what it sees within range."""
+    """Points on the ground, from the camera, that enclose what it sees: [axis, point]."""
     spacing_m = 2.0 ** math.ceil(math.log2(range_m / (_SURVEY_REACH - 2)))
     survey = ground.survey(eye.position, spacing_m, _SURVEY_REACH)
     low, high = eye.footprints(np.array([range_m]), np.array([spacing_m]))
     left, bottom = np.ceil((low[0] - survey.corner) / spacing_m).astype(int)
     right, top = np.floor((high[0] - survey.corner) / spacing_m).astype(int) + 1
-    points = np.empty((top - bottom, right - left, 3))
-    points[..., 0] = survey.corner[0] + spacing_m * np.arange(left, right)
-    points[..., 1] = survey.corner[1] + spacing_m * np.arange(bottom, top)[:, None]
-    points[..., 2] = survey.heights[bottom:top, left:right]
-    roots = points.reshape(-1, 3) - eye.position
-    roots[:, 2] -= (roots[:, :2] ** 2).sum(axis=1) / (2 * PLANET_RADIUS_M)
-    middles, radius_m = roots + np.array([0, 0, reach_m / 2]), 1.5 * spacing_m + reach_m / 2
-    in_view = (middles @ eye.sides.T).min(axis=1) > -radius_m
-    return np.asarray(roots[in_view & ((middles**2).sum(axis=1) < (range_m + radius_m) ** 2)])
+    x, y = (survey.corner - eye.position[:2]).tolist()
+    points = np.empty((3, top - bottom, right - left))
+    points[0] = x + spacing_m * np.arange(left, right)
+    points[1] = y + spacing_m * np.arange(bottom, top)[:, None]
+    level_m2 = points[0] ** 2 + points[1] ** 2
+    drops = eye.altitude - reach_m / 2 + level_m2 / (2 * PLANET_RADIUS_M)
+    points[2] = survey.heights[bottom:top, left:right] - drops
+    middles, radius_m = points.reshape(3, -1), 1.5 * spacing_m + reach_m / 2
+    in_range = level_m2.ravel() + middles[2] ** 2 < (range_m + radius_m) ** 2
+    roots = middles[:, in_range & ((eye.sides @ middles).min(axis=0) > -radius_m)]
+    roots[2] -= reach_m / 2
+    return np.asarray(roots)
 
 
 def _sun_map(
     light_from_world: Vector, eye: Eye, low: Vector, high: Vector, texel_m: float
 ) -> SunMap:
-    while np.prod((high - low)[:2] / texel_m) > _MOST_TEXELS:
+    while (high[0] - low[0]) * (high[1] - low[1]) > _MOST_TEXELS * texel_m**2:
         texel_m *= math.sqrt(2)
     # Texels are fixed in the world, so shadows do not crawl as the camera moves.
     corner = low[:2] - (low[:2] + light_from_world[:2] @ eye.position) % texel_m

@@ -77,6 +77,14 @@ vec2 site_offset(ScatterLayer layer, ivec2 plot, uint site, vec2 random) {
     return plot_corner(layer, plot) + layer.spacing_m * within;
 }
 
+// What multiplies the size of a thing near the ends of its layer's range.
+float presence(ScatterLayer layer, float height_m, float distance) {
+    float share = layer.sized_m > 0.0 ? clamp(height_m / layer.sized_m, 1e-3, 1.0) : 1.0;
+    vec2 fade_m = share * layer.fade_m;
+    return smooth_ramp(fade_m.y, fade_m.x, distance)
+         * smooth_ramp(layer.clear_m, 3.0 * layer.clear_m + 1e-3, distance);
+}
+
 // False if the site is empty.
 bool settle(Cell cell, uint site, out Instance thing) {
     ScatterLayer layer = scatter.layers[cell.level];
@@ -112,8 +120,7 @@ bool settle(Cell cell, uint site, out Instance thing) {
         thing.model += layer.variants;
     }
     thing.root = position_at(offset, ground_height(offset));
-    size *= smooth_ramp(layer.fade_m.y, layer.fade_m.x, length(thing.root))
-          * smooth_ramp(layer.clear_m, 3.0 * layer.clear_m + 1e-3, length(thing.root));
+    size *= presence(layer, size * layer.height_m, length(thing.root));
     thing.height_m = size * layer.height_m;
     // Stunted trees are stouter.
     float girth = (1.0 + 0.7 * layer.variation * (build.z - 0.5))

@@ -41,7 +41,8 @@ struct ScatterLayer {
     float stiffness;
     float reach_m;    // no part of a thing is further from its root
     vec2 fade_m;      // things dwindle to nothing between these distances
-    float clear_m;    // and likewise toward this one
+    float sized_m;    // if not 0, one that is shorter than this does so nearer, in proportion
+    float clear_m;    // they dwindle toward this distance too
     uint casts;       // shadows
     vec2 broadleaf;   // their share where the terrain's woods have none, and where they have all
     float broadleaves_kept;  // among conifers, since each takes more room

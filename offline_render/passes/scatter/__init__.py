@@ -138,10 +138,9 @@ class Scattering:
 
     def place(self, queues: Queues, moment: Moment) -> Population:
         """Record the placing of all things that are in view, and of those whose shadows are."""
-        gpu, eye, detail = self._gpu, moment.eye, self.detail
-        pairs = [(layer, layer.fade_m(self._measure(moment))) for layer in self._layers]
+        gpu, eye, layers, measure = self._gpu, moment.eye, self._layers, self._measure(moment)
         sweep = shadow_per_height(moment.sun)
-        corners = np.array([layer.window(moment, fade[1], sweep) for layer, fade in pairs])
+        corners = np.array([each.window(moment, each.fade_m(measure)[1], sweep) for each in layers])
         land: Block = {
             "eye": eye.block,
             "ground": self._ground.seen_from(eye.position),
@@ -150,27 +149,28 @@ class Scattering:
         scatter = {
             **dict.fromkeys(("plots", "instances", "sways", "owners")),
             **self._models.block,
-            "layers": [layer.at(moment, fade) for layer, fade in pairs],
+            "layers": [each.at(moment, measure) for each in layers],
             "owner_capacity": 0,
-            "speck_px": detail.speck_px * self._oversize**2,
+            "speck_px": self.detail.speck_px * self._oversize**2,
         }
-        wanted: Block = {"scatter": scatter, "shadow_per_height": sweep, "culling": detail.culling}
+        culling = self.detail.culling
+        wanted: Block = {"scatter": scatter, "shadow_per_height": sweep, "culling": culling}
         plots = select(gpu, queues, "plots", "scatter/select", **wanted, **land)
         near_m = _NEAR_HEIGHTS * self.tallest_m
+        screened = any(each.comes_within(eye.position, near_m) for each in layers)
+        woods = [each for each in layers if each.is_the_woods]
         population = Population(
             gpu,
             moment,
-            {layer.form for layer in self._layers},
-            [near_m]
-            if any(layer.comes_within(eye.position, near_m) for layer in self._layers)
-            else [],
-            detail.culling,
-            plots,
-            self._settle(queues, plots, scatter, land),
-            self._noise,
-            max((fade for layer, fade in pairs if layer.is_the_woods), default=(0, 0)),
-            any(layer.is_the_woods and layer.casts for layer in self._layers),
-            any(layer.form == TREE and layer.casts for layer in self._layers),
+            forms={each.form for each in layers},
+            rings_m=[near_m] if screened else [],
+            culling=culling,
+            plots=plots,
+            blocks=self._settle(queues, plots, scatter, land),
+            noise=self._noise,
+            handover_m=max((each.fade_m(measure) for each in woods), default=(0, 0)),
+            woods_cast=any(each.casts for each in woods),
+            sheltering=any(each.form == TREE and each.casts for each in layers),
         )
         population.sway(moment, "")
         return population

@@ -55,7 +55,7 @@ def grow_conifer(variant: int, *, crowded: bool) -> Tree:
     boughs = _living_boughs(dice, foot_m, radius_m)
     twigs, leaves = _foliage(dice, boughs, droop=float(dice.between(0.6, 1.3)))
     heights_m = np.concatenate([[-1.5, 0, 0.2, 0.5], np.linspace(1.1, _HEIGHT_M, 14)])
-    radii = _TRUNK_RADIUS_M * (1.02 - heights_m / _HEIGHT_M) ** 0.85 * root_flare(heights_m)
+    radii = (0.003 + _TRUNK_RADIUS_M * (1 - heights_m / _HEIGHT_M)) * root_flare(heights_m)
     trunk = Limbs.along(heights_m[None, :, None] * UP, radii[None])
     limbs = Limbs.joined(trunk, boughs.limbs(5), _dead_boughs(dice, foot_m).limbs(4), twigs)
     heart = 0.85 * radius_m, foot_m + 0.4
@@ -66,7 +66,7 @@ def _living_boughs(dice: Dice, foot_m: float, radius_m: float) -> _Boughs:
     whorls = round((_HEIGHT_M - foot_m) / _WHORL_M)
     whorl, around, _ = children(np.full(whorls, _BOUGHS_IN_WHORL))
     count = len(whorl)
-    ages = ((whorl + 1.7 + 0.16 * dice.spread(count)) / (whorls + 1)).clip(0.01, 1)
+    ages = ((whorl + 1.2 + 0.16 * dice.spread(count)) / (whorls + 1)).clip(0.01, 1)
     angles = 2 * np.pi * (around + dice.between(0, 1, whorls)[whorl]) + 0.25 * dice.spread(count)
     # Good and bad years, and good and bad sides, make the outline ragged.
     luck = 0.09 * dice.spread(whorls)[whorl] + 0.15 * dice.spread(count)
@@ -98,7 +98,7 @@ def _dead_boughs(dice: Dice, foot_m: float) -> _Boughs:
 
 
 def _foliage(dice: Dice, boughs: _Boughs, droop: float) -> tuple[Limbs, Leaves]:
-    bough, along, number = children(4 + boughs.lengths_m / _BRANCHLET_SPACING_M)
+    bough, along, number = children(6 + boughs.lengths_m / _BRANCHLET_SPACING_M)
     count, ages = len(bough), boughs.ages[bough]
     bare = 0.3 * ages**0.5  # needles die in the shade near the trunk
     along = bare + (1 - bare) * along**0.85
@@ -111,7 +111,7 @@ def _foliage(dice: Dice, boughs: _Boughs, droop: float) -> tuple[Limbs, Leaves]:
     hanging = droop * ages**0.4 * (0.15 + 2.6 * dice.between(0, 1, count) ** 3)
     runs = 0.75 * forward + sideways * (1 - along**12)[:, None] - hanging[:, None] * UP
     runs = unit(runs + 0.13 * dice.spread(count, 3))
-    lengths_m[bough == 0] = 0.04
+    runs[bough == 0], lengths_m[bough == 0] = unit(runs[bough == 0] + 1.5 * UP), 0.07
     ends = starts + lengths_m[:, None] * runs
     twigs = Limbs.along(np.stack([starts, ends], axis=1), np.tile([0.004, 0.002], (count, 1)))
 

@@ -68,6 +68,8 @@ class Layer:
             self.tallest_m = section.height_m * vigour * math.exp(0.5 * section.variation)
             self._colors = _FOLIAGE_COLORS
         self.reach_m = self.tallest_m * (1.1 if self.form == TREE else _ROCK_REACH)
+        # Rocks differ so much in size that each has a range of its own.
+        self._sized_m = self.tallest_m if self.form == ROCK and not section.range else 0.0
         species = species_of(section)
         self._constants = {
             "form": self.form,
@@ -92,7 +94,7 @@ class Layer:
     def fade_m(self, heights: float) -> tuple[float, float]:
         """Where its things begin to dwindle, and are gone: unless set, so many `heights` away."""
         farthest_m = _LISTED_RANGE_M if len(self._spots) else _FARTHEST_SITES * self._spacing_m
-        range_m = min(self._section.range or self.height_m * heights, farthest_m)
+        range_m = min(self._section.range or (self._sized_m or self.height_m) * heights, farthest_m)
         return _FADE_FROM * range_m, range_m
 
     def mapped_range_m(self, place: Vector, drop_m: float, heights: float) -> float:
@@ -120,8 +122,9 @@ class Layer:
         corners = np.concatenate(moment.eye.footprints(np.array([range_m]), np.array([margin_m])))
         return np.asarray(corners.clip(*self._placement.region.reshape(2, 2)) / self._plot_m)
 
-    def at(self, moment: Moment, fade_m: tuple[float, float]) -> Block:
-        """The layer in a frame."""
+    def at(self, moment: Moment, heights: float) -> Block:
+        """The layer in a frame; see `fade_m` for `heights`."""
+        fade_m = self.fade_m(heights)
         place, color = moment.eye.position, self._section.color
         own_plot, within = np.divmod(place[:2], self._plot_m)
         spots = self._gpu.scratch_buffer(f"spots {self._index}", 8 * max(len(self._spots), 1))
@@ -134,6 +137,7 @@ class Layer:
             "corner": -within,
             "spots": spots,
             "fade_m": fade_m,
+            "sized_m": min(self._sized_m, fade_m[1] / heights),
             "colors": [color.at(moment.time)] * 2 if color else self._colors,
         }
 
