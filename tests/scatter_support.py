@@ -22,7 +22,7 @@ def list_things(gpu, scene: Scene):
     The device must have tests/shaders as its root "tests".
     """
     with gpu.new_scene():
-        ground = gpu.keep(Ground, scene.terrain, scene.seed)
+        ground = gpu.keep(Ground, scene.terrain, scene.seed, scene.water_level)
         scattering = Scattering(gpu, scene, ground, gpu.keep(make_noise, scene.seed))
     moment = Moment.of(scene, Fraction(0), ground.height_at)
     things = scattering.place(Queues(gpu, {"plots": 2**16}), moment)

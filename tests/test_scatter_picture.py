@@ -105,6 +105,16 @@ def test_a_shadow_is_as_long_as_geometry_says(render, kind):
     assert abs(rows.mean() - 47.5) * metres_per_px < (3 if kind == "rock" else 0.5)
 
 
+def test_shadows_can_be_left_out(render):
+    camera = {"position": [0, -40, 40], "look_at": [0, 0, 0]}
+    rock = {"kind": "rock", "positions": [[0, 0]], "height": 6, "shadows": False}
+    frame = render(lone("rock", camera=camera, scatter=rock), "linear", "id")
+    bare = render(lone("rock", camera=camera, scatter=[]), "linear")
+    ratios = (frame.linear / bare.linear)[frame.id == TERRAIN]
+    assert (frame.id == ROCK).any()
+    assert np.quantile(ratios, 0.01) > 0.9
+
+
 def test_trees_out_of_view_shade_the_fog(render):
     tables = {"sun": {"elevation": 10, "azimuth": 270}, "fog": {"density": 0.02}}
     belt = {"kind": "conifer", "region": [-70, -100, -35, 60], "density": 600, "height": 30}
@@ -128,6 +138,14 @@ def test_trees_lean_downwind_and_their_motion_is_measured(render):
     shift = np.nonzero(tops[1])[1].mean() - np.nonzero(tops[0])[1].mean()
     assert abs(shift) > 0.3
     assert now.motion[:70][tops[0]][:, 0].mean() == pytest.approx(shift, abs=0.2)
+
+
+def test_a_sunken_rock_is_not_mirrored(render):
+    tables = {"water": {"level": 8}, "camera": {"position": [0, -60, 2], "look_at": [0, 0, 0]}}
+    sunken, bare = (
+        render(lone("rock", 5, **tables, **things), "linear") for things in ({}, {"scatter": []})
+    )
+    np.testing.assert_allclose(sunken.linear, bare.linear, rtol=0.02)
 
 
 def test_culling_changes_no_pixel(render):

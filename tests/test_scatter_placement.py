@@ -103,6 +103,20 @@ def test_things_dwindle_to_nothing_at_their_range(things):
     assert found["height"][distances > 197].max() < 0.05
 
 
+def test_large_rocks_are_seen_further_than_small_ones(things):
+    camera = {"position": [0, -150, 2], "look_at": [0, 0, 2]}
+    found = things({"kind": "rock", "variation": 0.8}, camera=camera)
+    distances = np.linalg.norm(found["root"] - (0, -150, 2), axis=1)
+    assert found["height"][distances > 400].max() > 2
+    assert (distances > 400).sum() < 0.2 * 60e-4 * 0.4 * (distances.max() ** 2 - 400**2)
+
+
+def test_a_clearing_follows_the_camera(things):
+    camera = {"position": [0, -50, 2], "look_at": [0, 0, 2]}
+    found = things(ROCKS | {"clearing": 30}, camera=camera)
+    assert 30 < np.linalg.norm(found["root"] - (0, -50, 2), axis=1).min() < 40
+
+
 def test_models_are_packed_as_kernels_read_them(gpu):
     tree, rock = shapes_of("conifer")[0], shapes_of("rock")[0]
     rows = {"limbs": tree.limbs, "leaves": tree.leaves, "rock_points": rock.rock_points}

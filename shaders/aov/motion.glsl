@@ -22,16 +22,17 @@ vec3 blade_travel_m(uint number, vec3 position) {
     return point_along(after, t) - point_along(before, t);
 }
 
-vec3 scatter_travel_m(uint index) {
+vec3 scatter_travel_m(uint index, vec3 position) {
     uint element;
     uint instance = numbered_instance(index, element);
-    return form_of(index) == TREE ? tree_travel_m(instance, element, later.sways) : vec3(0.0);
+    return form_of(index) == TREE ? tree_travel_m(instance, element, position, later.sways)
+                                  : vec3(0.0);
 }
 
 vec3 travel_m(Hit hit) {
     switch (hit.kind) {
     case KIND_OBJECT: return object_travel_m(hit.index, hit.position, later.poses);
-    case KIND_SCATTER: return scatter_travel_m(hit.index);
+    case KIND_SCATTER: return scatter_travel_m(hit.index, hit.position);
     case KIND_BLADE: return blade_travel_m(hit.index, hit.position);
     default: return vec3(0.0);
     }

@@ -21,13 +21,19 @@ void draw_cell(Batch batch, uint element) {
     // The first and the last are the ends of the cell's diagonal.
     const ivec2 CORNERS[4] = ivec2[](ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1));
     int flip = int(is_cut_across(cell * stride));
+    // A mirror's view starts as far under the water as the camera is above it, and shows only
+    // what is out of it.
+    float water_z = view.origin.z < 0.0 ? 0.5 * view.origin.z - curvature_drop(rock.root.xy)
+                                        : -FAR_AWAY;
     Corner corners[4];
+    bvec4 dry;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        ivec2 corner = cell + (CORNERS[i] ^ ivec2(flip, 0));
-        corners[i] = make_corner(project(rock_corner(rock, corner, stride, unfolded)));
+        vec3 point = rock_corner(rock, cell + (CORNERS[i] ^ ivec2(flip, 0)), stride, unfolded);
+        dry[i] = point.z > water_z;
+        corners[i] = make_corner(project(vec3(point.xy, max(point.z, water_z))));
     }
     uint primitive = scatter_primitive(ROCK, batch.instance, 0u);
-    [[dont_unroll]] for (int i = 0; i < 2; i++) {
+    [[dont_unroll]] for (int i = 0; i < 2 && any(dry); i++) {
         draw_triangle(corners[0], i == 0 ? corners[1] : corners[2], corners[3], primitive);
     }
 }

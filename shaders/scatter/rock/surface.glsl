@@ -24,17 +24,17 @@ Coat boulder_coat(Instance rock, vec3 position) {
     }
     Fracture large = fracture_at(place, 13u);
     Fracture small = fracture_at(place, 2u);
-    vec3 gradient = 0.3 * large.gradient + 0.3 * small.gradient + 0.06 * specks.xyz;
+    vec3 gradient = 0.22 * large.gradient + 0.22 * small.gradient + 0.06 * specks.xyz;
     float crevice = smooth_ramp(0.5, -5.5, 0.5 * (large.height + small.height));
 
     vec2 tint = unpackSnorm4x8(rock.tint).xy;
     vec3 albedo = scatter.layers[rock.layer].colors[0]
-                * exp(0.4 * tint.y + 0.12 * (large.tint + small.tint + blotches.x + specks.x)
+                * exp(0.4 * tint.y + 0.08 * (large.tint + small.tint + blotches.x + specks.x)
                       - 0.6 * crevice + (tint.x + 0.4 * blotches.y) * vec3(0.1, 0.0, -0.14));
-    albedo = mix(albedo, LICHEN, 0.6 * smooth_ramp(1.1, 1.4, 0.7 * blotches.w + 0.7 * specks.w));
+    albedo = mix(albedo, LICHEN, 0.35 * smooth_ramp(1.1, 1.4, 0.7 * blotches.w + 0.7 * specks.w));
     float level = (position.z - rock.root.z) / rock.height_m;
     float damp = 0.7 * blotches.z + 0.35 * specks.z + 0.6 * normal.z + crevice - level - tint.x;
-    albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * smooth_ramp(0.5, 1.0, damp));
+    albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * smooth_ramp(0.3, 1.4, damp));
     float snow = settled_snow(normal, 0.6 * blotches.y + 0.4 * specks.y, 0.5);
     albedo = mix(wetted(albedo), FRESH_SNOW, snow);
     gradient *= 1.0 - 0.85 * snow;

@@ -80,11 +80,11 @@ struct Sprig {
     float merged;  // from 0 for one leaf to 1 for a patch
 };
 
-// Each leaf turns on its stalk at a pace of its own.
-vec3 fluttered(Tree tree, uint index, vec3 normal, vec3 axis) {
+// Each leaf turns on its stalk at a pace of its own, so a patch of many hardly turns.
+vec3 fluttered(Tree tree, uint index, vec3 normal, vec3 axis, float merged) {
     const float FLUTTER = 1.1;
     float own = fract(0.618034 * float(index & 4095u));
-    float turn = FLUTTER * square(tree.sway.rustle)
+    float turn = FLUTTER * (1.0 - 0.75 * merged) * square(tree.sway.rustle)
                * oscillation(1.5 + 0.125 * float(index & 15u), own, tree.sway.cycle);
     return normal + turn * cross(normal, axis);
 }
@@ -104,7 +104,7 @@ Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_p
     axis = normalize(axis - 0.8 * merged * to_viewer * dot(axis, to_viewer) + 1e-6);
     vec3 normal = to_viewer;
     if (!needled) {
-        normal = fluttered(tree, index, placed_direction(tree, leaf.normal), axis);
+        normal = fluttered(tree, index, placed_direction(tree, leaf.normal), axis, merged);
         normal = mix(normal, dot(normal, to_viewer) < 0.0 ? -to_viewer : to_viewer, 0.75 * merged);
     }
     area *= mix(1.0, needled ? 0.82 : 0.48, merged);

@@ -122,7 +122,7 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
         normal = 1.5 * normal + cross(sprig.side, sprig.axis) + 1.5 * on_sprig.y * sprig.side;
     } else {
         float fold = FOLD * clamp(12.0 * on_sprig.y, -1.0, 1.0);
-        normal = normalize(fluttered(tree, index, normal, sprig.axis))
+        normal = normalize(fluttered(tree, index, normal, sprig.axis, sprig.merged))
                + 0.5 * on_sprig.x * sprig.axis - fold * sprig.side;
     }
     surface.normal = normalize(dot(normal, position) > 0.0 ? -normal : normal);
@@ -140,15 +140,17 @@ TreeSurface tree_surface(Tree tree, uint element, vec3 position) {
 }
 
 // From where a point of a tree is to where it is with other sways.
-vec3 tree_travel_m(uint instance, uint element, Sways other) {
+vec3 tree_travel_m(uint instance, uint element, vec3 position, Sways other) {
     Tree now = tree_of(instance, scatter.sways);
-    vec3 point;
     if (element < now.thing.limbs) {
         Limb limb = scatter.limbs.at[now.model.first_limb + element];
-        point = 0.5 * (limb.start + limb.end);
-    } else {
-        point = scatter.leaves.at[now.model.first_leaf + element - now.thing.limbs].centre;
+        vec3 start = swayed(now, limb.start);
+        vec3 run = swayed(now, limb.end) - start;
+        float along = saturate(dot(position - start, run) / dot(run, run));
+        Tree then = tree_of(instance, other);
+        return mix(swayed(then, limb.start), swayed(then, limb.end), along) - (start + along * run);
     }
+    vec3 point = scatter.leaves.at[now.model.first_leaf + element - now.thing.limbs].centre;
     return swayed(tree_of(instance, other), point) - swayed(now, point);
 }
 
