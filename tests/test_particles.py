@@ -192,5 +192,5 @@ def test_a_scene_without_particles_runs_no_kernel_for_them(render, monkeypatch):
     render({"particles": None})
     plain = kernels({"particles": None})
     assert not any(name.startswith(("particles", "weather")) for name in plain)
-    assert kernels({"particles.density": 0, "weather.kind": "clear"}) == plain
+    assert kernels({"particles.density": 0, "weather.kind": "clear", "sky.haze": 1}) == plain
     assert {name.split("/")[0] for name in kernels({}) - plain} == {"particles"}

@@ -26,7 +26,7 @@ def numbers(scene, t):
 
 def test_clear_weather_needs_no_cloud_fog_or_particles():
     scene = scene_of("clear")
-    assert (scene.clouds, scene.fog, precipitation(scene.weather)) == ((), None, [])
+    assert (scene.clouds, scene.fog, precipitation(scene.weather)) == ((), None, ())
 
 
 def test_keyframes_blend_one_kind_into_the_next():
@@ -100,6 +100,7 @@ def test_the_resolved_scene_reads_back_and_has_its_own_fingerprint():
         ({"weather": {"kind": "hail"}}, 'weather.kind: must be "clear", .* not "hail"'),
         ({"weather": {"kind": keyframes("fair", 3)}}, r"weather.kind\[1\].value: must be"),
         ({"particles": {"kind": "rain", "glow": 2}}, 'glow needs kind = "fireflies"'),
+        ({"particles": {"size": 1, "density": 5}}, "they would hide each other 275 times"),
         ({"particles": {"kind": "snow", "range": 900}}, "too many .* range to 64 m"),
     ],
 )

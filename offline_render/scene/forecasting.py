@@ -45,7 +45,7 @@ def weathered(scene: Any, weather: Weather) -> dict[str, object]:
 
 def own_values(scene: Any) -> dict[str, Any]:
     """A scene as the tables of a file, less the keys that it leaves to any weather."""
-    data = scene.model_dump(mode="json")
+    data: dict[str, Any] = scene.model_dump(mode="json")
     for table in _TABLES:
         value, dumped = getattr(scene, table), data[table]
         if table not in scene.model_fields_set:

@@ -28,7 +28,8 @@ vec3 aov_at(ivec2 pixel) {
     uint64_t key = specks.present != 0u ? specks.keys.at[tile_index(pixel)] : 0ul;
     if (key != 0ul) {
         float depth = key_depth(key);
-        Hit hit = Hit(KIND_NONE, 0u, depth / view.clip_from_world[3].z, unproject(pixel + 0.5, depth));
+        float near_m = view.clip_from_world[3].z;
+        Hit hit = Hit(KIND_NONE, 0u, depth / near_m, unproject(pixel + 0.5, depth));
         return aov_of(hit, specks.items.at[tile_index(pixel)]);
     }
     return aov_of(hit_at(pixel, CENTRE_SAMPLE));

@@ -75,14 +75,14 @@ Response mean_response_at(vec3 position) {
     return pixel_response;
 }
 
-// How much of the ground under this area of leaves is free of litter.
+// How much of the ground under this area of leaves is free of litter. Snow hides it.
 float bare_share(float area) {
-    return exp(-4.0 * area);
+    return exp(-4.0 * area * ramp(0.4, 0.2, sky.snow_cover));
 }
 
 vec3 litter_albedo(Leaf mean) {
     vec3 litter = mix(wetted(LITTER_ALBEDO), mean.reflectance, FALLEN_SHARE);
-    return mix(litter, FRESH_SNOW, smooth_ramp(0.0, 0.5, sky.snow_cover));
+    return mix(litter, FRESH_SNOW, sky.snow_cover);
 }
 
 // From the sun, and from sky and lamps.

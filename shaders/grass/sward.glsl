@@ -19,8 +19,8 @@ Sward snowed_under(Sward sward, Stand stand, Site site) {
     const float BURIAL = 6.5;  // deep snow leaves e to minus this of the leaves in a mean place
     float strength = 0.3 * site.tufts.x + 0.14 * site.patches.x + 0.08 * site.fields.x
                    + (stand.head == NO_HEAD ? 0.0 : 0.35);
-    sward.cover *= stand.head == FLOWER ? smooth_ramp(0.3, 0.0, grass.snow_cover)
-                                        : exp(-BURIAL * grass.snow_cover * max(1.0 - strength, 0.3));
+    float left = exp(-BURIAL * grass.snow_cover * max(1.0 - strength, 0.3));
+    sward.cover *= stand.head == FLOWER ? smooth_ramp(0.3, 0.0, grass.snow_cover) : left;
     sward.height *= 1.0 - 0.45 * grass.snow_cover;
     sward.dryness = mix(sward.dryness, 1.0, grass.snow_cover);
     return sward;

@@ -5,6 +5,7 @@
 #include "lib/color.glsl"
 #include "meshes/mesh.glsl"
 #include "raster/view.glsl"
+#include "weather/surface.glsl"
 
 struct MeshSurface {
     vec3 albedo;
@@ -49,6 +50,17 @@ vec3 placed_normal(mat3 axes, vec3 normal) {
     return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
 }
 
+MeshSurface weathered_mesh(MeshSurface surface) {
+    const float WET_ROUGHNESS = 0.55;  // as a share of the dry one
+    float snow = settled_snow(surface.normal, 0.0, 1.0);
+    vec3 albedo = mix(wetted(surface.albedo), surface.albedo, surface.metallic);
+    surface.albedo = mix(albedo, FRESH_SNOW, snow);
+    surface.roughness = mix(surface.roughness * mix(1.0, WET_ROUGHNESS, sky.wetness), 1.0, snow);
+    surface.metallic *= 1.0 - snow;
+    surface.nits *= 1.0 - snow;
+    return surface;
+}
+
 MeshSurface mesh_surface(Meshes set, Facet facet, Finish finish, vec3 position) {
     Vertex a = set.vertices.at[facet.indices.x];
     Vertex b = set.vertices.at[facet.indices.y];
@@ -82,12 +94,12 @@ MeshSurface mesh_surface(Meshes set, Facet facet, Finish finish, vec3 position) 
                       unpackUnorm4x8(c.color).rgb);
     vec3 albedo = (finish.color.r < 0.0 ? material.color : finish.color)
                 * linear_from_srgb(maps[COLOR_MAP]) * (matrixCompMult(roots, roots) * weights);
-    return MeshSurface(
+    return weathered_mesh(MeshSurface(
         albedo, normal, face,
         finish.roughness < 0.0 ? material.roughness * maps[FINISH_MAP].g : finish.roughness,
         finish.metallic < 0.0 ? material.metallic * maps[FINISH_MAP].b : finish.metallic,
         finish.glow_nits * material.glow * linear_from_srgb(maps[GLOW_MAP])
-            + finish.body_nits * albedo);
+            + finish.body_nits * albedo));
 }
 
 #endif

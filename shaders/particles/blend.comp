@@ -20,7 +20,7 @@ void main() {
     }
     vec4 sum = sums_at(sums, pixel.y * size.x + pixel.x);
     if (sum != vec4(0.0)) {
-        vec3 radiance = exp(-sum.a) * fetch(behind, pixel, 0).rgb + mean_transmittance(sum.a) * sum.rgb;
-        store(result, pixel, vec4(radiance, 0.0));
+        vec3 passed = exp(-sum.a) * fetch(behind, pixel, 0).rgb;
+        store(result, pixel, vec4(passed + mean_transmittance(sum.a) * sum.rgb, 0.0));
     }
 }

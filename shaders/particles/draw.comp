@@ -15,9 +15,20 @@ UNIFORMS(Parameters) {
 const float MOST_TAPS = 12.0;
 const float MOST_OPAQUE = 0.998;
 
-// A leaf is folded along its midrib, and blotched.
-float tone_at(Streak streak, vec2 unit) {
+// A drop wobbles, so its streak has bright and dim stretches. A leaf is folded along its midrib,
+// and blotched. `when` runs from 0 to 1 while the shutter is open.
+float tone_at(Streak streak, vec2 unit, float when) {
+    const vec2 WOBBLE_HERTZ = vec2(60.0, 140.0);
     float phase = 50.0 * streak.look.z;
+    if (swarm.kind == RAIN) {
+        float seconds = when * (swarm.closing.seconds - swarm.opening.seconds);
+        vec2 turns = WOBBLE_HERTZ * (0.6 + streak.look.z) * seconds + phase * vec2(1.0, 7.0);
+        vec2 waves = sin(TAU * turns);
+        return 1.0 + 0.4 * waves.x + 0.3 * waves.y;
+    }
+    if (swarm.kind != LEAVES) {
+        return 1.0;
+    }
     float fold = clamp(unit.y * streak.outline.w / streak.look.x, -1.0, 1.0) * sin(phase);
     float blotches = sin(4.0 * unit.x + phase) * sin(3.0 * unit.y + 2.0 * unit.x - phase);
     return 1.0 + streak.look.y * (0.3 * fold + 0.2 * blotches - 0.25 * (dot(unit, unit) - 0.5));
@@ -36,9 +47,10 @@ vec2 cover_at(Streak streak, vec2 point) {
     float softness = max(streak.look.x, 0.5 * share * length_px / taps);
     vec2 sum = vec2(0.0);
     for (float tap = 0.5; tap < taps; tap++) {
-        vec2 unit = within_outline(streak, offset - (stretch.x + share * tap / taps) * streak.path.zw);
+        float when = stretch.x + share * tap / taps;
+        vec2 unit = within_outline(streak, offset - when * streak.path.zw);
         float cover = smooth_ramp(softness, -softness, outside_px(streak, unit));
-        sum += cover * vec2(1.0, swarm.kind == LEAVES ? tone_at(streak, unit) : 1.0);
+        sum += cover * vec2(1.0, tone_at(streak, unit, when));
     }
     return sum * share / taps;
 }
@@ -56,7 +68,8 @@ void touch(Streak streak, uint number, ivec2 pixel) {
     if (cover.x <= 0.0) {
         return;
     }
-    float opacity = min(streak.light.a * cover.x * unhidden_share(pixel, streak.look.w), MOST_OPAQUE);
+    float seen = cover.x * unhidden_share(pixel, streak.look.w);
+    float opacity = min(streak.light.a * seen, MOST_OPAQUE);
     // The series keeps the digits that 1 - opacity would lose.
     float depth = opacity < 0.01 ? opacity * (1.0 + 0.5 * opacity) : -log(1.0 - opacity);
     if (depth > 0.0) {

@@ -28,7 +28,8 @@ vec3 scattered_ambient(vec3 direction, vec3 normal) {
     if (swarm.kind == LEAVES) {
         return (ambient_irradiance(normal) + LEAF_TRANSLUCENCY * ambient_irradiance(-normal)) / PI;
     }
-    return ambient_irradiance(swarm.habit.anisotropy * direction) / PI;
+    // Flakes fall flat, and so catch more of the sky than of the land.
+    return ambient_irradiance(swarm.kind == SNOW ? UP : swarm.habit.anisotropy * direction) / PI;
 }
 
 // A firefly shines for a part of every few seconds.

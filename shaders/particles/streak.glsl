@@ -35,7 +35,8 @@ vec4 outline_of(Particle particle, vec3 position, vec3 seen) {
         return vec4(axis, vec2(1.0, swarm.habit.width) * half_m * eye.focal_px / seen.z);
     }
     const float CURL = 0.12;  // of its length, which shows when it is edge-on
-    vec2 across = seen_at(position + half_m * swarm.habit.width * attitude[1], swarm.now).xy - seen.xy;
+    vec3 edge = position + half_m * swarm.habit.width * attitude[1];
+    vec2 across = seen_at(edge, swarm.now).xy - seen.xy;
     return vec4(axis, length(vec2(length(along), dot(across, axis))),
                 length(vec2(dot(across, vec2(-axis.y, axis.x)), CURL * length(along))));
 }
@@ -83,7 +84,7 @@ bool streak_of(Particle particle, Instant from, Instant to, bool blurred, out St
 // A point of the picture in the outline's own frame, in which an ellipse is the unit circle.
 vec2 within_outline(Streak streak, vec2 from_middle) {
     vec2 axis = streak.outline.xy;
-    return vec2(dot(from_middle, axis), dot(from_middle, vec2(-axis.y, axis.x))) / streak.outline.zw;
+    return from_middle * mat2(axis, -axis.y, axis.x) / streak.outline.zw;
 }
 
 // How far outside the outline a point lies, in pixels; negative within.
@@ -115,7 +116,8 @@ void sweep(Streak streak, uint number) {
     int first = int(max(floor(path.x + min(path.z, 0.0) - reach + 0.5), tile.x));
     int end = int(min(floor(path.x + max(path.z, 0.0) + reach + 0.5), tile.z));
     int width = min(int(2.0 * half_width) + 1, tile.w - tile.y);
-    for (int i = int(gl_SubgroupInvocationID); i < (end - first) * width; i += int(gl_SubgroupSize)) {
+    int count = (end - first) * width;
+    for (int i = int(gl_SubgroupInvocationID); i < count; i += int(gl_SubgroupSize)) {
         int row = first + i / width;
         float edge = floor(path.y + slope * (row + 0.5 - path.x) - half_width + 0.5);
         int column = int(clamp(edge, tile.y, tile.w)) + i % width;

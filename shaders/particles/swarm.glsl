@@ -120,7 +120,8 @@ vec3 seen_at(vec3 position, Instant instant) {
 // Its length, its width and its normal, as unit vectors. It rolls about its length, which swings.
 mat3 attitude_of(Particle particle, Instant instant) {
     const float ROLL_HERTZ = 0.9;
-    vec3 swing = oscillations(0.5 * swarm.habit.flutter.y * particle.paces, particle.traits, instant);
+    vec3 swing_hertz = 0.5 * swarm.habit.flutter.y * particle.paces;
+    vec3 swing = oscillations(swing_hertz, particle.traits, instant);
     float heading = TAU * particle.phases.z + 1.3 * swing.x;
     vec3 along = normalize(vec3(unit_vector(heading), 0.9 * swing.y));
     vec3 level = normalize(cross(UP, along));
@@ -137,9 +138,9 @@ float length_of(Particle particle) {
 
 // The density in the particle's own part of the air, against the mean. It travels with it.
 float bunching_of(Particle particle) {
-    const float BUNCH_CELLS = 40.0;  // in a tile of the noise
+    const uint BUNCH_CELLS = 64u;  // in a tile of the noise
     Grade grade = particle.grade;
-    vec3 cell = vec3(grade.first_cell % 1280u) + (particle.home - grade.corner) / swarm.cell_m;
+    vec3 cell = grade.first_cell % BUNCH_CELLS + (particle.home - grade.corner) / swarm.cell_m;
     float bunch = sample_tiled(noise.perlin, cell / BUNCH_CELLS).x;
     return 1.0 + swarm.habit.bunching * clamp(bunch, -1.0, 1.0);
 }

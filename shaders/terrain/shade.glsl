@@ -50,7 +50,8 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     }
     float past_objects = sky_past_objects(place.position);
     coat.openness *= past_objects;
-    vec3 radiance = with_wet_sheen(coat_radiance(coat, place, sunlight), coat, place, soil, sunlight);
+    vec3 radiance = coat_radiance(coat, place, sunlight);
+    radiance = with_wet_sheen(radiance, coat, place, soil, sunlight);
     float grassy = grassy_share(soil, length(place.position));
     if (grassy > 0.0 && trees.a < 1.0) {
         vec3 grassed = shade_with_grass(place.position, place.slope, past_objects * place.open_sky,

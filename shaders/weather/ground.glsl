@@ -41,7 +41,7 @@ vec3 with_wet_sheen(vec3 radiance, Coat coat, Place place, float soil, vec3 sunl
     float mirrored = water_reflectance(mix(0.4 + 0.6 * dot(normal, place.to_eye),
                                            dot(normal, place.to_eye), puddle));
     vec3 overhead = place.open_sky * sky_irradiance(UP) / PI;
-    float film = sky.wetness * mix(1.0 - 0.7 * soil, 1.0, puddle);
+    float film = sky.wetness * mix(1.0 - 0.9 * soil, 1.0, puddle);
     return mix(radiance, overhead, film * mirrored)
          + film * sunlight * glitter(normal, place.to_eye, sky.sun, variance);
 }

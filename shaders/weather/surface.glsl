@@ -30,7 +30,7 @@ vec3 weathered_foliage(vec3 albedo, float upward) {
 
 // The share of a surface that snow hides. It settles first where `noise`, of variance 1, is high.
 float settled_snow(vec3 normal, float noise, float softness) {
-    float depth = 6.0 * sky.snow_cover - 3.0 + noise - 14.0 * max(0.82 - normal.z, 0.0);
+    float depth = 8.0 * sky.snow_cover - 3.7 + noise - 14.0 * max(0.82 - normal.z, 0.0);
     return smooth_ramp(-softness, softness, depth) * saturate(10.0 * sky.snow_cover);
 }
 

@@ -1,6 +1,7 @@
 """What sets the kinds of particle apart, and the particles that a weather brings."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from offline_render.scene import Particles, ScalarCurve, Weather
 from offline_render.scene.sections.particles import Kind
@@ -33,7 +34,8 @@ HABITS: dict[Kind, Habit] = {
 _DENSITY_PER_RATE: dict[Kind, float] = {"rain": 14.0, "snow": 17.0}  # 1/m³ for each mm/h
 
 
-def precipitation(weather: Weather) -> list[Particles]:
+@lru_cache(maxsize=4)
+def precipitation(weather: Weather) -> tuple[Particles, ...]:
     """Its rain and its snow, if any ever falls."""
     swarms = []
     for kind, per_rate in _DENSITY_PER_RATE.items():
@@ -42,4 +44,4 @@ def precipitation(weather: Weather) -> list[Particles]:
             keys = [each._replace(value=(per_rate * each.value[0],)) for each in rate.keys]
             usual = Particles.model_validate({"kind": kind})
             swarms.append(usual.model_copy(update={"density": ScalarCurve(keys)}))
-    return swarms
+    return tuple(swarms)

@@ -19,6 +19,7 @@ _GRADES = np.array([-1, -0.4, 0.2, 1])  # of size, from small to large; see part
 _FALL_SPREAD = 0.2  # the largest fall this much faster than the mean
 _CARRY_SPREAD = 0.08  # and lag this much behind the wind
 _FADE = 0.1  # see presence_of() there
+_SPARSEST = 1e-12  # in 1/m³; keeps a cell's side within float32
 _USUAL_SHUTTER_ANGLE = 90
 _EVERYWHERE = (-1e30, -1e30, 1e30, 1e30)
 _NO_CEILING_M = 1e30
@@ -48,7 +49,7 @@ def plan_swarm(
     )
 
     # The lattice suits the greatest density, so particles keep their places while it changes.
-    fullest = section.density.highest * (1 + habit.bunching) * (1 + _FADE)
+    fullest = max(section.density.highest, _SPARSEST) * (1 + habit.bunching) * (1 + _FADE)
     cell_m = (len(_GRADES) / fullest) ** (1 / 3)
     carried = habit.carried * (1 - _CARRY_SPREAD * _GRADES)
     falls = section.fall_speed * (1 + _FALL_SPREAD * _GRADES)
@@ -56,8 +57,11 @@ def plan_swarm(
         np.hypot(*end["drift"]) * carried.max() + abs(end["seconds"]) * abs(falls).max()
         for end in (opening, closing)
     )
-    margin_m = habit.roaming[0] + habit.flutter[0] + habit.variety * section.size + travel_m
-    low, high = _bounds(eye, eyes[:2], section.range, margin_m + eye.pose.aperture_m)
+    straying_m = habit.roaming[0] + habit.flutter[0]
+    blur_m = eye.pose.aperture_m * (1 + section.range / eye.pose.focus_m)
+    margin_m = habit.variety * section.size + travel_m + blur_m
+    low, high = _bounds(eye, eyes[:2], section.range, margin_m)
+    low, high = low - straying_m, high + straying_m
     cells = np.ceil((high - low) / cell_m).astype(int) + 1
 
     grades = []
@@ -114,5 +118,6 @@ def _bounds(now: Eye, others: list[Eye], range_m: float, margin_m: float) -> tup
             eye.position - now.position + range_m * corners @ eye.block["ray_from_pixel"].T
             for eye in (now, *others)
         ]
-    ).clip(-range_m, range_m)
-    return seen.min(axis=0) - margin_m, seen.max(axis=0) + margin_m
+    )
+    low, high = seen.min(axis=0) - margin_m, seen.max(axis=0) + margin_m
+    return np.maximum(low, -range_m), np.minimum(high, range_m)

@@ -11,6 +11,7 @@ from offline_render.scene.values import Animated, Color, Number, Section, key, n
 
 MAX_SWARMS = 8
 MOST_IN_A_CUBE = 4e6  # whose side is the range
+MOST_LAYERS = 20  # of particles along a line of sight
 
 Kind: TypeAlias = Literal["leaves", "insects", "fireflies", "pollen", "rain", "snow"]
 
@@ -21,7 +22,7 @@ _DEFAULTS: dict[str, tuple[Any, ...]] = {
     "fireflies": (0.2, 0.012, 60, 0, 3, "#d4ff50"),
     "pollen": (25, 0.002, 10, 0.03, 8, "#fff4d8"),
     "rain": (100, 0.003, 14, 7, None, "#ffffff"),
-    "snow": (15, 0.011, 30, 1, None, "#f8f9fb"),
+    "snow": (15, 0.011, 30, 1, None, "#fdfdff"),
 }
 
 
@@ -59,4 +60,9 @@ class Particles(Section):
         if self.density.highest * self.range**3 > MOST_IN_A_CUBE:
             longest = int((MOST_IN_A_CUBE / self.density.highest) ** (1 / 3))
             raise ValueError(f"too many to draw. Lower the density, or the range to {longest} m")
+        if (layers := self.density.highest * self.size**2 * self.range) > MOST_LAYERS:
+            raise ValueError(
+                f"they would hide each other {layers:.0f} times over, and {MOST_LAYERS} is the "
+                "most. Lower the density, the size or the range"
+            )
         return self
