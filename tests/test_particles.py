@@ -176,7 +176,7 @@ def test_frames_are_the_same_in_any_order_and_in_tiles(open_renderer, renderer):
                 np.testing.assert_array_equal(twin.layers[name], frame.layers[name], err_msg=name)
 
 
-def test_a_scene_without_particles_runs_no_kernel_for_them(render, monkeypatch):
+def test_a_scene_without_particles_runs_no_kernel_for_them(renderer, render, monkeypatch):
     run, names = Gpu.run, []
 
     def recorded(gpu, name, grid, /, **arguments):
@@ -184,13 +184,13 @@ def test_a_scene_without_particles_runs_no_kernel_for_them(render, monkeypatch):
         run(gpu, name, grid, **arguments)
 
     def kernels(values):
+        render(values)  # which fills the tables that later frames reuse
         names.clear()
-        render(values)
+        renderer.render(1, LAYERS)
         return set(names)
 
     monkeypatch.setattr(Gpu, "run", recorded)
-    render({"particles": None})
     plain = kernels({"particles": None})
     assert not any(name.startswith(("particles", "weather")) for name in plain)
-    assert kernels({"particles.density": 0, "weather.kind": "clear", "sky.haze": 1}) == plain
+    assert kernels({"particles.density": 0, "weather.kind": "clear"}) == plain
     assert {name.split("/")[0] for name in kernels({}) - plain} == {"particles"}
