@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Block: TypeAlias = Mapping[str, Any]
 Vector: TypeAlias = NDArray[np.float64]
+Point: TypeAlias = tuple[float, float]
 Size: TypeAlias = tuple[int, int]
 
 _ANCHOR_BIAS_M = 2**28  # keeps whole metres positive; the same world whatever the camera

@@ -5,26 +5,30 @@ can number a primitive, and ties in depth fall the same way on every run.
 """
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from offline_render.gpu import Gpu
-from offline_render.passes.blocks import Block, Vector
+from offline_render.passes.blocks import Block
 from offline_render.passes.queues import Queue, Queues
 
 
-def windows_over(low: Vector, high: Vector) -> Block:
+def windows_over(lows: Iterable[Sequence[float]], highs: Iterable[Sequence[float]]) -> Block:
     """Number the cells that touch a rectangle on each level, given in that level's cells."""
-    first = np.floor(low).astype(np.int64)
-    sizes = np.floor(high).astype(np.int64) - first + 1
-    ends = np.cumsum(sizes.prod(axis=1)).tolist()
+    first_cells, widths, first_numbers, count = [], [], [], 0
+    for (west, south), (east, north) in zip(lows, highs, strict=True):
+        column, row = math.floor(west), math.floor(south)
+        columns, rows = math.floor(east) - column + 1, math.floor(north) - row + 1
+        first_cells.append((column, row))
+        widths.append(columns)
+        first_numbers.append(count)
+        count += columns * rows
     return {
-        "first_cell": first.tolist(),
-        "columns": sizes[:, 0].tolist(),
-        "first_number": [0, *ends[:-1]],
-        "levels": len(ends),
-        "cell_count": ends[-1],
+        "first_cell": first_cells,
+        "columns": widths,
+        "first_number": first_numbers,
+        "levels": len(widths),
+        "cell_count": count,
     }
 
 

@@ -1,6 +1,7 @@
 """Orthographic views from the sun, fitted round what the camera sees of the ground."""
 
 import math
+import operator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from offline_render.passes.terrain import Ground
 from offline_render.passes.view import PLANET_RADIUS_M, Eye, View
 
 _MOST_TEXELS = 2**23
+_FEWEST_TEXELS = 3  # a side
 _SURVEY_REACH = 24
 _LOWEST_SUN = -0.02
 _CASTER_RANGE_M = 300.0
@@ -45,63 +47,66 @@ def fit_sun_map(
     if not roots.size:
         return None
     light_from_world = _light_from_world(moment.sun)
-    points = light_from_world @ roots
     slack_m = 0.02 * range_m + 2 * texel_m
-    low = points.min(axis=1) - slack_m
-    high = points.max(axis=1) + slack_m + reach_m * light_from_world[:, 2].clip(0)
-    seen = _pyramid(moment.eye, range_m) @ light_from_world.T
-    low, high = np.clip([low, high], seen.min(axis=0) - slack_m, seen.max(axis=0) + slack_m)
+    points = light_from_world @ roots
+    lows, highs = points.min(axis=1).tolist(), points.max(axis=1).tolist()
+    pyramid = (light_from_world @ _pyramid(moment.eye, range_m)).tolist()
+    rises = light_from_world[:, 2].tolist()
+    low, high = [], []
+    for least, greatest, seen, rise in zip(lows, highs, pyramid, rises, strict=True):
+        first, last = min(seen) - slack_m, max(seen) + slack_m
+        low.append(min(max(least - slack_m, first), last))
+        high.append(min(max(greatest + slack_m + reach_m * max(rise, 0), first), last))
     high[2] += max(_CASTER_RANGE_M, _LONGEST_SHADOW * reach_m)
-    if (high <= low).any():
+    if any(map(operator.le, high, low)):
         return None
     return _sun_map(light_from_world, moment.eye, low, high, texel_m)
 
 
 def _light_from_world(sun: Vector) -> Vector:
-    """Its rows point across the sun's rays, up across them, and toward the sun."""
-    (east, north), (x, y, z) = azimuth_of(sun), sun.tolist()
+    """Its rows point across the light and level, across it and upward, and at the sun."""
+    east, north = azimuth_of(sun)
+    x, y, z = sun.tolist()
     return np.array([[-north, east, 0], [-z * east, -z * north, x * east + y * north], [x, y, z]])
 
 
 def _pyramid(eye: Eye, range_m: float) -> Vector:
-    """The camera, and four corners that enclose what it sees within range."""
+    """As columns: the camera, and four corners that enclose what it sees within range."""
     width, height = eye.size
-    pixels = np.array([[0, 0, 0], [0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]])
-    return np.asarray(range_m * pixels @ eye.block["ray_from_pixel"].T)
+    pixels = [[0, 0, width, 0, width], [0, 0, 0, height, height], [0, 1, 1, 1, 1]]
+    return np.asarray(range_m * eye.block["ray_from_pixel"] @ pixels)
 
 
 def _roots_in_view(ground: Ground, eye: Eye, range_m: float, reach_m: float) -> Vector:
-    """Points on the ground, from the camera, that enclose what it sees: [axis, point]."""
+    """As columns: points on the ground, from the camera, that enclose what it sees within range."""
     spacing_m = 2.0 ** math.ceil(math.log2(range_m / (_SURVEY_REACH - 2)))
     survey = ground.survey(eye.position, spacing_m, _SURVEY_REACH)
-    low, high = eye.footprints(np.array([range_m]), np.array([spacing_m]))
-    left, bottom = np.ceil((low[0] - survey.corner) / spacing_m).astype(int)
-    right, top = np.floor((high[0] - survey.corner) / spacing_m).astype(int) + 1
-    x, y = (survey.corner - eye.position[:2]).tolist()
-    points = np.empty((3, top - bottom, right - left))
-    points[0] = x + spacing_m * np.arange(left, right)
-    points[1] = y + spacing_m * np.arange(bottom, top)[:, None]
-    level_m2 = points[0] ** 2 + points[1] ** 2
-    drops = eye.altitude - reach_m / 2 + level_m2 / (2 * PLANET_RADIUS_M)
-    points[2] = survey.heights[bottom:top, left:right] - drops
-    middles, radius_m = points.reshape(3, -1), 1.5 * spacing_m + reach_m / 2
-    in_range = level_m2.ravel() + middles[2] ** 2 < (range_m + radius_m) ** 2
-    roots = middles[:, in_range & ((eye.sides @ middles).min(axis=0) > -radius_m)]
-    roots[2] -= reach_m / 2
-    return np.asarray(roots)
+    lattice = survey.within(*eye.footprint(range_m, spacing_m))
+    roots = (lattice - eye.position[:, None, None]).reshape(3, -1)
+    level_m2 = roots[0] ** 2 + roots[1] ** 2
+    roots[2] -= level_m2 / (2 * PLANET_RADIUS_M)
+    middles, radius_m = roots.copy(), 1.5 * spacing_m + reach_m / 2
+    middles[2] += reach_m / 2
+    in_view = (eye.sides @ middles).min(axis=0) > -radius_m
+    in_range = level_m2 + middles[2] ** 2 < (range_m + radius_m) ** 2
+    return roots.compress(in_view & in_range, axis=1)
 
 
 def _sun_map(
-    light_from_world: Vector, eye: Eye, low: Vector, high: Vector, texel_m: float
+    light_from_world: Vector, eye: Eye, low: list[float], high: list[float], texel_m: float
 ) -> SunMap:
-    while (high[0] - low[0]) * (high[1] - low[1]) > _MOST_TEXELS * texel_m**2:
+    (left, bottom, far), (right, top, near) = low, high
+    while (right - left) * (top - bottom) > _MOST_TEXELS * texel_m**2:
         texel_m *= math.sqrt(2)
     # Texels are fixed in the world, so shadows do not crawl as the camera moves.
-    corner = low[:2] - (low[:2] + light_from_world[:2] @ eye.position) % texel_m
-    columns, rows = np.ceil((high[:2] - corner) / texel_m).clip(3).astype(int).tolist()
-    scale = 1 / np.array([texel_m, texel_m, high[2] - low[2]])
-    clip_from_world = np.identity(4)
-    clip_from_world[:3, :3] = light_from_world * scale[:, None]
-    clip_from_world[:3, 3] = -np.append(corner, low[2]) * scale
-    size = columns, rows
-    return SunMap(View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1), texel_m, scale[2])
+    x, y = (light_from_world[:2] @ eye.position).tolist()
+    left -= (left + x) % texel_m
+    bottom -= (bottom + y) % texel_m
+    columns, rows = (math.ceil(side_m / texel_m) for side_m in (right - left, top - bottom))
+    size = max(columns, _FEWEST_TEXELS), max(rows, _FEWEST_TEXELS)
+    texels_per_m, depth_per_m = 1 / texel_m, 1 / (near - far)
+    across, up, sunward = light_from_world.tolist()
+    shifted = np.array([[*across, -left], [*up, -bottom], [*sunward, -far], [0, 0, 0, 1]])
+    clip_from_world = shifted * [[texels_per_m], [texels_per_m], [depth_per_m], [1]]
+    view = View(clip_from_world, np.zeros((3, 3)), size, (0, 0), size, 1)
+    return SunMap(view, texel_m, depth_per_m)

@@ -1,13 +1,14 @@
 """The frame's central view, and the views that are accumulated to make the frame."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from offline_render.passes.blocks import Block, Size, Vector, anchor
+from offline_render.passes.blocks import Block, Point, Size, Vector, anchor
 from offline_render.scene import FrameCamera, Pose, Quality
 from offline_render.scene.frame_camera import NEAR_M
 
@@ -59,25 +60,27 @@ class Eye:
         water_level: float | None = None,
     ) -> None:
         self.pose, self.size = pose, size
-        offset_m = pose.aperture_m * np.array(lens)
+        offset_m = [pose.aperture_m * side for side in lens]
         self.position: Vector = pose.position + pose.world_from_view[:, :2] @ offset_m
         self.altitude = float(self.position[2])
         self._view_from_world = pose.world_from_view.T
-        self._pixel_from_view = FrameCamera(pose, size).intrinsics
-        self.focal_px = float(self._pixel_from_view[0, 0])
-        shear = offset_m / pose.focus_m
-        self._pixel_from_view[:2, 2] += self.focal_px * shear
-        self.pixel_from_ray = self._pixel_from_view @ self._view_from_world
+        self.focal_px = focal_px = float(FrameCamera(pose, size).intrinsics[0, 0])
+        (width, height), (shear_x, shear_y) = size, (side / pose.focus_m for side in offset_m)
+        self._centre_px = width / 2 + focal_px * shear_x, height / 2 + focal_px * shear_y
+        self.pixel_from_ray, ray_from_pixel = self._projections(*self._centre_px)
+
         around, below = (0.0, 0.0) if water_level is None else self.mirror_margins_px
-        x, y = (np.array(size) / 2 + _CULLING_MARGIN_PX + around) / self.focal_px + abs(shear)
-        low = y + below / self.focal_px
-        sides = np.array([[1, 0, x], [-1, 0, x], [0, 1, y], [0, -1, low]]) @ self._view_from_world
-        self.sides = sides / np.linalg.norm(sides, axis=1, keepdims=True)
+        x = (width / 2 + _CULLING_MARGIN_PX + around) / focal_px + abs(shear_x)
+        y = (height / 2 + _CULLING_MARGIN_PX + around) / focal_px + abs(shear_y)
+        low = y + below / focal_px
+        sides = [_unit(1, 0, x), _unit(-1, 0, x), _unit(0, 1, y), _unit(0, -1, low)]
+        self.sides: Vector = sides @ self._view_from_world
         edges = np.array([[x, low, 1], [-x, low, 1], [x, -y, 1], [-x, -y, 1], [0, 0, 0]])
-        reach = np.clip(edges @ self._view_from_world, -1, 1)[:, :2]
-        self._footprint = reach.min(axis=0), reach.max(axis=0)
+        easts, norths, _ = (edges @ self._view_from_world).T.tolist()
+        self._reach_low = max(min(easts), -1), max(min(norths), -1)
+        self._reach_high = min(max(easts), 1), min(max(norths), 1)
         self.block: Block = {
-            "ray_from_pixel": np.linalg.inv(self.pixel_from_ray),
+            "ray_from_pixel": ray_from_pixel,
             "sides": self.sides,
             "size": size,
             "focal_px": self.focal_px,
@@ -95,12 +98,19 @@ class Eye:
         of_focal, of_height = _MIRROR_HEADROOM
         return _MIRROR_MARGIN * width, min(of_focal * self.focal_px, of_height * height)
 
+    def footprint(self, range_m: float, margin_m: float) -> tuple[Point, Point]:
+        """The world corners of a rectangle under all that is seen within a range."""
+        (west, south), (east, north) = self._reach_low, self._reach_high
+        x, y, _ = self.position.tolist()
+        low = x + west * range_m - margin_m, y + south * range_m - margin_m
+        high = x + east * range_m + margin_m, y + north * range_m + margin_m
+        return low, high
+
     def footprints(self, ranges_m: Vector, margins_m: Vector) -> tuple[Vector, Vector]:
-        """For each range, the world corners of a rectangle under all that is seen within it."""
-        low, high = self._footprint
-        ranges, margins = ranges_m[:, None], margins_m[:, None]
-        here = self.position[:2]
-        return here + low * ranges - margins, here + high * ranges + margins
+        """The same for many ranges at once, with a row for each."""
+        ranges, margins = ranges_m[..., None], margins_m[..., None]
+        here, low, high = self.position[:2], self._reach_low, self._reach_high
+        return here + ranges * low - margins, here + ranges * high + margins
 
     def views(
         self, quality: Quality, tile_size: Size | None, only: tuple[int, int] | None = None
@@ -109,14 +119,25 @@ class Eye:
         samples, count = SAMPLES[quality], only[1] if only else VIEWS[quality]
         indices = only[:1] if only else range(count)
         for (origin, size), index in itertools.product(_tiles(self.size, tile_size), indices):
-            pixel_from_view = self._pixel_from_view.copy()
-            pixel_from_view[:2, 2] -= view_shifts(count)[index]
-            pixel_from_world = pixel_from_view @ self._view_from_world
-            clip_from_world = np.zeros((4, 4))
-            clip_from_world[[0, 1, 3], :3] = pixel_from_world
-            clip_from_world[2, 3] = NEAR_M
-            ray_from_pixel = NEAR_M * np.linalg.inv(pixel_from_world)
-            yield View(clip_from_world, ray_from_pixel, self.size, origin, size, samples, index)
+            pixel_from_ray, ray_from_pixel = self._projections(
+                *(self._centre_px - view_shifts(count)[index]).tolist()
+            )
+            x, y, w = pixel_from_ray.tolist()
+            clip_from_world = np.array([[*x, 0], [*y, 0], [0, 0, 0, NEAR_M], [*w, 0]])
+            near_from_pixel = NEAR_M * ray_from_pixel
+            yield View(clip_from_world, near_from_pixel, self.size, origin, size, samples, index)
+
+    def _projections(self, x: float, y: float) -> tuple[Vector, Vector]:
+        """From rays to pixels and back, if the optical axis meets the picture at (x, y)."""
+        focal = self.focal_px
+        pixel_from_view = np.array([[focal, 0, x], [0, focal, y], [0, 0, 1]])
+        view_from_pixel = np.array([[1, 0, -x], [0, 1, -y], [0, 0, focal]]) / focal
+        return pixel_from_view @ self._view_from_world, self.pose.world_from_view @ view_from_pixel
+
+
+def _unit(x: float, y: float, z: float) -> list[float]:
+    length = math.hypot(x, y, z)
+    return [x / length, y / length, z / length]
 
 
 @cache

@@ -60,6 +60,7 @@ class Curve:
         self.keys = tuple(keys)
         self.times = tuple(key.t for key in keys)
         self.is_constant = all(key.value == keys[0].value for key in keys)
+        self._first = tuple(map(float, keys[0].value))
         self.jumps = tuple(
             end.t
             for start, end in pairwise(keys)
@@ -84,6 +85,8 @@ class Curve:
 
     def components(self, t: Time) -> list[float]:
         """The value at `t`, as plain floats."""
+        if self.is_constant:
+            return [*self._first]
         index, s = self._locate(t)
         return [a + s * (b + s * (c + s * d)) for a, b, c, d in self._pieces[index]]
 
@@ -119,6 +122,8 @@ class ScalarCurve(Curve):
 
     def at(self, t: Time) -> float:
         """The value at `t`, which not even rounding takes outside the keyframes' values."""
+        if self.is_constant:
+            return self._first[0]
         return min(max(self.components(t)[0], self.lowest), self.highest)
 
     def integral(self, t: Time) -> float:

@@ -80,7 +80,7 @@ class Layer:
         form, size = FORMS[self.section.kind], self.section.size
         along, across = heading / form.stretch, (-heading[1], heading[0])
         stretch = np.array([along, across]) if form.stretch > 1 else np.identity(2)
-        place = np.append(stretch @ self.place, 0)
+        place = np.array([*(stretch @ self.place).tolist(), 0])
         shift = self.number * _SPREAD
         octaves: list[Block] = []
         reach_m = 0.0

@@ -57,7 +57,7 @@ class CloudShadow:
         for side_m in _SIDES_M:
             # Texels drift with the clouds, so shadows glide and do not shimmer.
             texel_m = side_m / self._image.size[0]
-            corner = np.round((centre - side_m / 2) / texel_m) * texel_m - place
+            corner = np.rint((centre - side_m / 2) / texel_m) * texel_m - place
             maps.append({"corner": corner, "side_m": side_m})
         return {
             "maps": maps,

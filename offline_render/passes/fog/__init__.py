@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from offline_render.gpu import Gpu, Image
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.fog.sampling import SAMPLING, window_times
@@ -92,8 +90,8 @@ class Froxels:
                     **shadows,
                     **shape,
                 )
-            pixel_from_ray = np.linalg.inv(moment.eye.block["ray_from_pixel"])
-            self._ring[moment.time] = _Sampled(image, moment.eye.position, pixel_from_ray, queues)
+            eye = moment.eye
+            self._ring[moment.time] = _Sampled(image, eye.position, eye.pixel_from_ray, queues)
         return shadows
 
     def light(self, plan: FogPlan, moment: Moment, daylight: Block) -> Block:

@@ -1,12 +1,11 @@
 """A crop is one stand's blades in one frame: choosing its cells and growing it."""
 
+import math
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from offline_render.errors import RenderError
 from offline_render.gpu import Buffer, Gpu, Indirect
-from offline_render.passes.blocks import Block
+from offline_render.passes.blocks import Block, Point
 from offline_render.passes.grass.stands import Stand
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
 from offline_render.passes.moment import Moment
@@ -14,6 +13,7 @@ from offline_render.passes.queues import Queue, Queues
 from offline_render.passes.raster import BLADE_PRIMITIVES
 from offline_render.passes.selection import select, windows_over
 from offline_render.passes.sun_maps import shadow_per_height
+from offline_render.passes.view import Eye
 
 _CLUMP_PULL_M = 0.15  # see shaders/grass/cells.glsl
 _RAGGED_EDGE_M = 1.0 + _CLUMP_PULL_M  # see shaders/placement/rules.glsl
@@ -92,20 +92,15 @@ def _select_cells(
     eye = season.moment.eye
     block = season.blocks["grass"]["stands"][index]
     sweep = shadow_per_height(season.moment.sun) * (stand.reach_m if season.shadow_range_m else 0)
-    shadow_m = float(np.linalg.norm(sweep))
-    ranges = level_ranges(block["thinning"])
-    sides = block["thinning"]["cell_m"] * 2.0 ** np.arange(len(ranges))[:, None]
+    shadow_m = math.hypot(*sweep.tolist())
     margin_m = stand.reach_m + shadow_m + _CLUMP_PULL_M
-    low, high = eye.footprints(ranges, margin_m + (0.02 if season.culling else 1) * ranges)
-    region = block["placement"]["region"].reshape(2, 2) + eye.position[:2]
-    low, high = np.clip((low, high), region[0] - _RAGGED_EDGE_M, region[1] + _RAGGED_EDGE_M)
-    own_cells, within = np.divmod(eye.position[:2], sides)
+    windows, plot = _levels(eye, block, margin_m, 0.02 if season.culling else 1)
     placed = {
         "eye": eye.block,
         "ground": season.blocks["ground"],
         "grass": season.blocks["grass"],
-        "windows": windows_over(low / sides, high / sides),
-        "plot": {"stand_index": index, "own_cells": own_cells.astype(int), "corners": -within},
+        "windows": windows,
+        "plot": {"stand_index": index, **plot},
     }
     cells = select(
         gpu,
@@ -118,3 +113,24 @@ def _select_cells(
         **placed,
     )
     return cells, placed
+
+
+def _levels(eye: Eye, stand: Block, margin_m: float, slack: float) -> tuple[Block, Block]:
+    """Each level's window, wider by `slack` of its range; and the camera's own cell in it."""
+    x, y, _ = eye.position.tolist()
+    west, south, east, north = stand["placement"]["region"].tolist()
+    west, east = west + x - _RAGGED_EDGE_M, east + x + _RAGGED_EDGE_M
+    south, north = south + y - _RAGGED_EDGE_M, north + y + _RAGGED_EDGE_M
+
+    def in_cells(place: Point, side_m: float) -> Point:
+        return min(max(place[0], west), east) / side_m, min(max(place[1], south), north) / side_m
+
+    lows, highs, own_cells, corners = [], [], [], []
+    for level, range_m in enumerate(level_ranges(stand["thinning"])):
+        side_m = stand["thinning"]["cell_m"] * 2**level
+        low, high = eye.footprint(range_m, margin_m + slack * range_m)
+        lows.append(in_cells(low, side_m))
+        highs.append(in_cells(high, side_m))
+        own_cells.append((int(x // side_m), int(y // side_m)))
+        corners.append((-(x % side_m), -(y % side_m)))
+    return windows_over(lows, highs), {"own_cells": own_cells, "corners": corners}

@@ -83,7 +83,7 @@ class Stand:
             "stiffness": layer.stiffness,
             "clumping": layer.clumping,
             "variation": layer.variation,
-            "pattern": pattern / np.linalg.norm(pattern),
+            "pattern": (pattern / np.linalg.norm(pattern)).tolist(),
             "salt": salt * 0x9E3779B9 % 2**32,
         }
 

@@ -4,9 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from offline_render.passes.blocks import Block, Size, Vector
+from offline_render.passes.blocks import Block, Size
 from offline_render.scene import Quality
 
 BLADES_PER_CELL = 128
@@ -71,10 +69,12 @@ def thinning_of(
     }
 
 
-def level_ranges(thinning: Block) -> Vector:
+def level_ranges(thinning: Block) -> list[float]:
     """Where each level's last blade is thinned away: the inverse of the shader's rank_limit()."""
     full, sparse, farthest = thinning["full_m"], thinning["sparse_m"], thinning["range_m"]
     least_rank = _LOST_SHARE * min(full / (farthest * (1 + farthest / sparse)), 1)
-    ranks = 0.25 ** np.arange(1, math.ceil(math.log(least_rank, 0.25)) + 1)
-    ranges = 2 * full / (ranks * (1 + np.sqrt(1 + 4 * full / (ranks * sparse))))
-    return np.asarray(np.minimum(ranges, farthest))
+    ranks = [0.25 ** (level + 1) for level in range(math.ceil(math.log(least_rank, 0.25)))]
+    return [
+        min(2 * full / (rank * (1 + math.sqrt(1 + 4 * full / (rank * sparse)))), farthest)
+        for rank in ranks
+    ]

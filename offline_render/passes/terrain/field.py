@@ -1,5 +1,6 @@
 """The scene's map as a grid of heights, and how the land beyond is quilted from it."""
 
+import functools
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -63,7 +64,7 @@ class Field:
         columns, rows = self.size
         return columns - 1, rows - 1
 
-    @property
+    @functools.cached_property
     def corner(self) -> Vector:
         """The place of the south-west sample."""
         return np.asarray(-0.5 * self.spacing_m * self.cells)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from offline_render.errors import InputError
-from offline_render.gpu import Gpu, Image
-from offline_render.passes.blocks import Block, Vector, anchor
+from offline_render.gpu import Fixed, Gpu, Image
+from offline_render.passes.blocks import Block, Point, Vector, anchor
 from offline_render.passes.terrain.courses import Rivers
 from offline_render.passes.terrain.field import load_field
 from offline_render.passes.terrain.materials import NEVER_M, materials
@@ -25,7 +25,6 @@ _STRAY_TREES_M = 200.0  # above the tree line
 _FINEST_FOLLOWED_M = 0.125
 _FOLLOWED_SPACING = 0.5  # of the camera's clearance
 _FOLLOWED_REACH = 64  # lattice points
-_CUBIC_B_SPLINE = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,24 @@ class Survey:
     """Heights on a square lattice, as [row, column] from `corner` in the south-west."""
 
     corner: Vector
+    spacing_m: float
     heights: NDArray[np.float32]
+
+    def within(self, low: Point, high: Point) -> Vector:
+        """The points inside a rectangle of the world, as [axis, row, column]."""
+        left, bottom = map(math.ceil, self.steps_to(*low))
+        right, top = map(math.floor, self.steps_to(*high))
+        return self._points[:, bottom : top + 1, left : right + 1]
+
+    def steps_to(self, x: float, y: float) -> Point:
+        """The column and row of a place, with their fractions."""
+        west, south = self.corner.tolist()
+        return (x - west) / self.spacing_m, (y - south) / self.spacing_m
+
+    @functools.cached_property
+    def _points(self) -> Vector:
+        steps = np.indices(self.heights.shape)[::-1]
+        return np.array([*self.corner[:, None, None] + self.spacing_m * steps, self.heights])
 
 
 class Ground:
@@ -78,9 +94,9 @@ class Ground:
             "water_level": self.water_level,
             "water_color": (0, 0, 0),
             "rivers": self.rivers.block if self.rivers else None,
-            "quilt": field.quilt(seed, keep_east=keep_east),
-            "relief": self.tiles.relief,
-            "materials": {**cover, **self.tiles.materials},
+            "quilt": Fixed(field.quilt(seed, keep_east=keep_east)),
+            "relief": Fixed(self.tiles.relief),
+            "materials": Fixed({**cover, **self.tiles.materials}),
             "inspection": None,
             **traits.block,
         }
@@ -88,16 +104,17 @@ class Ground:
         self._seen_from = functools.lru_cache(maxsize=1)(self._block_for)
         traits.derive(self.seen_from(field.corner))
 
-    def seen_from(self, place: Vector) -> Block:
+    def seen_from(self, place: Vector | Point) -> Block:
         """The `ground` block, for offsets that are measured from `place`."""
         return self._seen_from(float(place[0]), float(place[1]))
 
-    def survey(self, place: Vector, spacing_m: float, reach: int) -> Survey:
+    def survey(self, place: Vector | Point, spacing_m: float, reach: int) -> Survey:
         """The land or water on a lattice that extends at least `reach` points around `place`.
 
         A new one waits for the device, so ask before recording a frame.
         """
-        column, row = (round(value / spacing_m / reach) for value in place[:2])
+        column = round(float(place[0]) / spacing_m / reach)
+        row = round(float(place[1]) / spacing_m / reach)
         return self._surveyed(column, row, spacing_m, reach)
 
     def height_at(self, x: float, y: float, clearance_m: float = 0.0) -> float:
@@ -109,18 +126,18 @@ class Ground:
             return self.lowest
         spacing_m = max(_FOLLOWED_SPACING * clearance_m, _FINEST_FOLLOWED_M)
         octave, between = divmod(math.log2(spacing_m), 1)
-        height = self._spline(np.array([x, y]), 2**octave)
+        height = self._spline(x, y, 2**octave)
         if between:
-            coarser = self._spline(np.array([x, y]), 2 ** (octave + 1))
+            coarser = self._spline(x, y, 2 ** (octave + 1))
             height += between**2 * (3 - 2 * between) * (coarser - height)
         return height
 
-    def _spline(self, place: Vector, spacing_m: float) -> float:
-        survey = self.survey(place, spacing_m, _FOLLOWED_REACH)
-        (column, row), within = np.divmod((place - survey.corner) / spacing_m, 1)
-        east, north = within[:, None] ** np.arange(4) @ _CUBIC_B_SPLINE
-        near = survey.heights[int(row) - 1 : int(row) + 3, int(column) - 1 : int(column) + 3]
-        return float(north @ near @ east)
+    def _spline(self, x: float, y: float, spacing_m: float) -> float:
+        survey = self.survey((x, y), spacing_m, _FOLLOWED_REACH)
+        east, north = survey.steps_to(x, y)
+        column, row = math.floor(east), math.floor(north)
+        near = survey.heights[row - 1 : row + 3, column - 1 : column + 3].tolist()
+        return _b_spline(north - row, *[_b_spline(east - column, *heights) for heights in near])
 
     def _block_for(self, x: float, y: float) -> Block:
         place = np.array([x, y])
@@ -146,7 +163,7 @@ class Ground:
             side=side,
             heights=heights,
         )
-        return Survey(corner, self._gpu.read(heights, np.float32, (side, side)))
+        return Survey(corner, spacing_m, self._gpu.read(heights, np.float32, (side, side)))
 
     def _slopes(self) -> Image:
         gpu, size = self._gpu, self.heights.size
@@ -160,3 +177,9 @@ class Ground:
         )
         build_mips(gpu, slopes)
         return slopes
+
+
+def _b_spline(t: float, a: float, b: float, c: float, d: float) -> float:
+    """The uniform cubic B-spline of four values, at `t` from the second toward the third."""
+    cubic = d - a + 3 * (b - c)
+    return (a + 4 * b + c + t * (3 * (c - a) + t * (3 * (a - 2 * b + c) + t * cubic))) / 6

@@ -1,10 +1,11 @@
 """The levels of the ground's quadtree, from finer than the map to beyond the horizon."""
 
+import functools
 import math
 
 import numpy as np
 
-from offline_render.gpu import Gpu
+from offline_render.gpu import Fixed, Gpu
 from offline_render.passes.blocks import Block, Vector
 from offline_render.passes.terrain.bounds import (
     BORDER,
@@ -65,9 +66,9 @@ class Levels:
         self.far_error = np.array([grid[0, 0] for grid in errors]) + self._least_error
         self.heights = bounds.finer["heights"][0, 0].astype(float)
         self.floors: Block = {"floors": bounds.floors(), "floor_cells": FLOOR_CELLS}
-        self.block = self._upload(gpu, bounds, coarser)
+        self.block = Fixed(self._upload(gpu, bounds, coarser))
 
-    @property
+    @functools.cached_property
     def table_margin_m(self) -> Vector:
         """How far beyond the map the errors of each level can exceed `far_error`."""
         nodes_m = self.node_m.max(axis=1)

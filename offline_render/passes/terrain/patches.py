@@ -60,6 +60,9 @@ class Quadtree:
         self._gpu, self._ground, self.error_px = gpu, ground, error_px
         self._patch_cells, self._view = patch_cells, view
         self._levels = Levels(gpu, ground, patch_cells, geomipmapping=geomipmapping)
+        self._errors = np.array([self._levels.far_error, self._levels.worst_error])
+        # A node is judged by the block around it, and lies at most this much further.
+        self._block_reach_m = 2 * math.sqrt(2) * self._levels.node_m.max(axis=1)
 
     def select(self, queues: Queues, eye: Eye) -> Patches:
         """The coarsest patches that can be seen and are within the limit."""
@@ -96,54 +99,55 @@ class Quadtree:
     def _windows(self, eye: Eye, quadtree: Block) -> Block:
         """On each level but the finest, a rectangle around all nodes in view that may be split."""
         levels, corner = self._levels, self._ground.map.corner
-        low, high = self._footprints(eye, quadtree, levels.far_error)
-        near_low, near_high = self._footprints(eye, quadtree, levels.worst_error)
+        (low, near_low), (high, near_high) = self._footprints(eye, quadtree)
         reach = levels.table_margin_m[1:, None] - corner
         near_low, near_high = np.maximum(near_low, -reach), np.minimum(near_high, reach)
         on_map = (near_low < near_high).all(axis=1, keepdims=True)
         low = np.where(on_map, np.minimum(low, near_low), low)
         high = np.where(on_map, np.maximum(high, near_high), high)
         nodes_m = levels.node_m[1:]
-        return windows_over((low - corner) / nodes_m, (high - corner) / nodes_m)
+        low, high = (low - corner) / nodes_m, (high - corner) / nodes_m
+        return windows_over(low.tolist(), high.tolist())
 
-    def _footprints(self, eye: Eye, quadtree: Block, errors: Vector) -> tuple[Vector, Vector]:
+    def _footprints(self, eye: Eye, quadtree: Block) -> tuple[Vector, Vector]:
+        """The low and high corners as [beyond the map or on it, level, axis]."""
         levels = self._levels
-        needed = np.minimum(errors * quadtree["range_per_error"], levels.longest_range)
+        needed = np.minimum(self._errors * quadtree["range_per_error"], levels.longest_range)
         splits = needed * quadtree["greatest_sway"] / quadtree["least_cosine"]
-        lowest, highest = levels.heights
-        heights = np.array([max(eye.altitude - lowest, 0), highest - lowest])
+        lowest, highest = levels.heights.tolist()
+        heights = max(eye.altitude - lowest, 0), highest - lowest
         least, most = _HORIZON_M
         horizon = min(
-            least + np.sqrt(2 * PLANET_RADIUS_M * heights).sum(),
+            least + sum(math.sqrt(2 * PLANET_RADIUS_M * height) for height in heights),
             most,
-            FURTHEST_SAMPLE * float(levels.unit_m.min()),
+            FURTHEST_SAMPLE * min(levels.unit_m.tolist()),
         )
         splits = np.sqrt(np.maximum(splits**2 - max(eye.altitude - highest, 0) ** 2, 0))
-        # A node is judged by the block around it, and lies at most this much further.
-        ranges = splits + 2 * math.sqrt(2) * levels.node_m.max(axis=1)
-        ranges = np.minimum(np.append(ranges[1:-1], horizon), horizon)
+        ranges = np.minimum((splits + self._block_reach_m)[:, 1:], horizon)
+        ranges[:, -1] = horizon
         return _under_view(eye, ranges, abs(eye.altitude - lowest) + abs(eye.altitude - highest))
 
 
 def _under_view(eye: Eye, ranges_m: Vector, depth_m: float) -> tuple[Vector, Vector]:
     """Rectangles under what is in view, within level `ranges_m` and `depth_m` up or down."""
     drop = ranges_m**2 / (2 * PLANET_RADIUS_M)
-    low, high = eye.footprints(np.hypot(ranges_m, depth_m + drop), np.zeros(len(ranges_m)))
-    here, reach = eye.position[:2], ranges_m[:, None]
+    low, high = eye.footprints(np.hypot(ranges_m, depth_m + drop), np.zeros(1))
+    here, reach = eye.position[:2], ranges_m[..., None]
     return np.maximum(low, here - reach), np.minimum(high, here + reach)
 
 
 def _projection(eye: Eye) -> Block:
     """What range_of() in shaders/terrain/quadtree.glsl needs to know of the camera."""
-    sideways, forward = eye.pose.world_from_view[:, :2], eye.pose.world_from_view[:, 2]
+    sideways, forward = eye.pose.world_from_view[:, :2], eye.pose.world_from_view[:, 2].tolist()
     # The axes that the picture would have without roll, and its extent along them.
-    unrolled = orient([forward.tolist(), (-sideways[:, 1]).tolist()])[:, :2]
-    right = unrolled[:2, 0]
+    unrolled = orient([forward, (-sideways[:, 1]).tolist()])[:, :2]
+    east, north, _ = unrolled[:, 0].tolist()
     level, rise = math.hypot(*forward[:2]), abs(forward[2])
-    across, up = abs(unrolled.T @ sideways) @ (np.array(eye.size) / 2 + _MARGIN_PX) / eye.focal_px
+    halves_px = [side / 2 + _MARGIN_PX for side in eye.size]
+    across, up = (abs(unrolled.T @ sideways) @ halves_px / eye.focal_px).tolist()
     return {
         "forward": forward,
         "least_cosine": 1 / math.hypot(1, across, up),
-        "sway": np.column_stack([(-right[1], right[0]), rise * right]),
+        "sway": [(-north, rise * east), (east, rise * north)],
         "greatest_sway": math.hypot(across * rise, level + up * rise),
     }

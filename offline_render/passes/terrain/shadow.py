@@ -49,9 +49,10 @@ class LandShadow:
         sun_slope = sun[2] / max(math.hypot(sun[0], sun[1]), 1 / _STEEPEST_SUN)
         share, least_m = self._first_run
         sides = self._sides_m[:, None]
-        corners = (np.round(here / sides * _STEPS_PER_SIDE) / _STEPS_PER_SIDE - 0.5) * sides
-        for index, corner in enumerate(corners):
-            if (inputs := (*corner, *sun)) != self._inputs[index]:
+        corners = (np.rint(here / sides * _STEPS_PER_SIDE) / _STEPS_PER_SIDE - 0.5) * sides
+        direction = sun.tolist()
+        for index, corner in enumerate(corners.tolist()):
+            if (inputs := (*corner, *direction)) != self._inputs[index]:
                 self._gpu.run(
                     "terrain/shadow",
                     (self._texels, self._texels),

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from offline_render.gpu import Gpu
 from offline_render.passes.blocks import Block
 from offline_render.passes.moment import Moment
@@ -38,13 +36,13 @@ def draw_trees(
         or eye.altitude - ground.highest_wood > _STEEPEST_VIEW * range_m
     ):
         return
-    (low,), (high,) = eye.footprints(np.array([range_m]), np.array([2 * _CELL_M]))
-    first = np.floor(low / _CELL_M).astype(int)
-    cells = [math.ceil(side) for side in high / _CELL_M - first]
+    low, high = eye.footprint(range_m, 2 * _CELL_M)
+    first = [math.floor(side / _CELL_M) for side in low]
+    cells = [math.ceil(side / _CELL_M - start) for side, start in zip(high, first, strict=True)]
     planting = {
         "first_cell": first,
         "cells": cells,
-        "corner": first * _CELL_M - eye.position[:2],
+        "corner": [_CELL_M * start for start in first] - eye.position[:2],
         "cell_m": _CELL_M,
         "range_m": range_m,
         "steepest_view": _STEEPEST_VIEW,
