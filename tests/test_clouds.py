@@ -121,6 +121,14 @@ def test_skipping_empty_sky_changes_nothing_visible(linear):
     assert difference(skipped, whole) < 3e-4
 
 
+def test_skipping_leaves_no_holes_in_a_thin_deck(linear):
+    deck = {"kind": "stratus", "coverage": 0.9, "base": 90, "thickness": 150, "size": 0.3}
+    scene = scene_of(deck, from_height(640, (0, 4000, 200), fov=8), size=(192, 64))
+    skipped = linear(scene)
+    with sampled(skip_empty=False):
+        assert difference(skipped, linear(scene)) < 1e-3
+
+
 def test_an_opaque_layer_hides_those_behind_it_from_either_side(linear):
     deck, scattered = {"coverage": 1, "base": 3000}, {"base": 500, "thickness": 600}
     above = from_height(9000, (0, 3000, 0))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -22,6 +22,7 @@ _WEATHER = NormalDist(-0.24, 1.06)  # with the clearings of shaders/clouds/field
 _HIGHEST_BILLOW = 0.22  # see shaders/clouds/field.glsl
 _DIFFUSION = 0.75 * (1 - MEAN_COSINE)  # of two-stream theory
 _LONE_CLOUD_DOWNWARD = 0.5
+_MOST_BASE_RELIEF = 0.22  # of the thickness, or a lifted base could pass the top
 _SPREAD = np.array([0.819173, 0.671044, 0.549700])  # moves each layer to other noise
 
 
@@ -100,6 +101,7 @@ class Layer:
         clear = min(max(1 - self.coverage, 1e-5), 1 - 1e-12)
         erosion = form.erosion if self.section.style == "volumetric" else 0
         season = math.tau * self.age_s / _SEASON_S
+        base_relief = min(form.profile.base_relief, _MOST_BASE_RELIEF * self.thickness)
         return {
             "weather_phase": (place[:2] * tiles_per_m + shift[:2]) % 1,
             "weather_from_world": stretch * tiles_per_m,
@@ -107,7 +109,7 @@ class Layer:
             "season": (math.cos(season), math.sin(season)),
             "threshold": _WEATHER.inv_cdf(clear) - erosion,
             "depth_m": form.depth_m * size,
-            "profile": form.profile,
+            "profile": replace(form.profile, base_relief=base_relief),
             "lean": heading * _LEAN,
             "anvil_m": heading * form.anvil_m * size,
             "octaves": octaves,
