@@ -53,6 +53,15 @@ def test_a_material_key_changes_the_lands_brightness(usual, keys, channel, low, 
     assert low < frame_of(scene_with(**keys)).linear[..., channel].mean() / usual[channel] < high
 
 
+def test_toon_land_has_few_tones():
+    def share_in_three_tones(style):
+        light = np.log(frame_of(scene_with(style=style, woodland=0)).linear[..., 1])
+        counts, _ = np.histogram(light, np.arange(light.min(), light.max() + 0.03, 0.03))
+        return np.sort(counts)[-3:].sum() / light.size
+
+    assert share_in_three_tones("toon") > 0.6 > 1.5 * share_in_three_tones("natural")
+
+
 def test_a_colour_map_is_draped_with_north_up_and_shows_materials_where_transparent(tmp_path):
     picture = np.array([[[255, 0, 0, 255], [0, 0, 255, 255]], [[255] * 4, [255, 0, 0, 0]]], "u1")
     iio.imwrite(tmp_path / "map.png", picture.repeat(8, axis=0).repeat(8, axis=1))

@@ -61,10 +61,21 @@ vec3 bounced_irradiance(Coat coat, Place place) {
     return hidden * mix(LAND_ALBEDO, coat.albedo, 0.6) * (sunlit * sun + sky_irradiance(UP));
 }
 
+// What keeps shade from being flat. A facet that is turned from the bright, high side of the sky
+// faces the slope that it lies on, and so does the floor of a gully. The mean is about 1.
+float ambient_relief(Coat coat, Place place) {
+    const float FACETS = 1.5;
+    const float GULLIES = 1.3;
+    vec3 brightest = normalize(UP + vec3(1.5 * sky.sun.xy, 0.0));
+    float turned = dot(coat.normal - slope_normal(place.fall), brightest);
+    return clamp(1.0 + FACETS * turned - GULLIES * place.hollow, 0.4, 1.9);
+}
+
 // Lambert's law.
 vec3 coat_radiance(Coat coat, Place place, vec3 sunlight) {
     vec3 ambient = place.open_sky * sky_irradiance(coat.normal) + bounced_irradiance(coat, place);
-    vec3 irradiance = sunlight * saturate(dot(coat.normal, sky.sun)) + coat.openness * ambient
+    ambient *= coat.openness * ambient_relief(coat, place);
+    vec3 irradiance = sunlight * saturate(dot(coat.normal, sky.sun)) + ambient
                     + lamp_irradiance(place.position, coat.normal);
     return coat.albedo * irradiance / PI;
 }

@@ -30,6 +30,7 @@ struct Materials {
     Texture2D grit;    // fine noise
     Texture2D color_map;
     uint draped;
+    uint toon;
     vec3 turf_color;
     vec3 rock_color;
     float snow_line;

@@ -8,6 +8,7 @@
 #include "terrain/contact.glsl"
 #include "terrain/inspect.glsl"
 #include "terrain/materials/woods.glsl"
+#include "terrain/toon.glsl"
 #include "weather/ground.glsl"
 
 // Scattered trees hide the sky, and where they are thick their litter hides the turf. Beyond the
@@ -39,6 +40,13 @@ vec3 shade_land(Place place, vec3 sunlight, float contact) {
     if (land_shadow.solids.handover_m.y > 0.0) {
         float mapped = land_shadow.solids.woods_cast * solid_maps_share(length(place.position));
         sunlight *= 1.0 - 0.85 * (woodland - wooded) * (1.0 - mapped);
+    }
+    if (ground.materials.toon != 0u) {
+        sunlight = toon_sunlight(place, sunlight);
+        coat.normal = UP;
+        place.fall = vec2(0.0);
+        place.hollow = 0.0;
+        place.open_sky = 1.0;
     }
     vec4 trees = vec4(0.0);
     if (wooded > 0.0) {

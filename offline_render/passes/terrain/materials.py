@@ -22,6 +22,7 @@ def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float, water_level: f
     return {
         "color_map": _color_map(gpu, terrain),
         "draped": terrain.color_map is not None,
+        "toon": terrain.style == "toon",
         "turf_color": terrain.turf_color,
         "rock_color": terrain.rock_color,
         "snow_line": snow_line,

@@ -107,6 +107,9 @@ class Terrain(Section):
         "m",
     )
     woodland: Number = key(0.3, "Share of the land under the tree line that is wooded.", ge=0, le=1)
+    style: Literal["natural", "toon"] = key(
+        "natural", "Toon land has plain turf, and takes the sun in three flat bands."
+    )
     turf_color: Color = key([0.075, 0.095, 0.034], "Mean albedo of turf.")
     rock_color: Color = key([0.185, 0.18, 0.172], "Mean albedo of rock and scree.")
     color_map: InputFile | None = key(

@@ -26,6 +26,9 @@ Coat turf_coat(Place place) {
     const vec3 PARCHED = vec3(1.6, 1.17, 1.6);
     const vec3 SCRUB = vec3(0.44, 0.53, 0.52);
     const vec3 SOIL_ALBEDO = vec3(0.105, 0.088, 0.066);
+    if (ground.materials.toon != 0u) {
+        return Coat(ground.materials.turf_color, slope_normal(place.slope), 1.0);
+    }
     vec4 tussocks = swells_at(place, 13u);
     vec4 bushes = faded_tile_at(ground.relief.crags, place.position.xy, 89u, place.footprint_m);
     float steepness = length(place.slope);
@@ -131,8 +134,8 @@ vec3 beside_water(vec3 albedo, Place place, float sand) {
 
 // It drifts over small relief, and old snow is streaked with dust.
 Coat snow_coat(Place place) {
-    const vec3 ALBEDO = vec3(0.74, 0.76, 0.8);
-    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.2 * swells_at(place, 331u).yz
+    const vec3 ALBEDO = vec3(0.7, 0.72, 0.76);
+    vec2 bumps = 0.07 * swells_at(place, 13u).yz + 0.3 * swells_at(place, 331u).yz
                + 0.03 * place.grit.yz + 0.06 * place.rills * vec2(place.fall.y, -place.fall.x);
     float dust = place.rills + place.medium.z + 0.4 * place.grit.w + place.debris;
     vec3 albedo = ALBEDO * (1.0 - vec3(0.1, 0.115, 0.135) * clamp(dust, 0.0, 4.0));

@@ -71,7 +71,8 @@ Coat rock_coat(Place place, vec4 strata) {
                            + 0.17 * place.broad.z - 0.35 * max(place.hollow, 0.0)
                            + 0.08 * place.grain.y - 0.04 * place.rills
                            + 0.05 - 0.65 * crevice);
-    float iron = 0.5 * strata.z + 0.9 * place.broad.x + 0.4 * place.medium.z + 0.3 * sum.tint;
+    float iron = 0.5 * strata.z + 0.4 * place.broad.x + 0.3 * place.medium.z + 0.35 * sum.tint
+               + 0.3 * place.rills;
     vec3 albedo = ground.materials.rock_color * brightness * exp(iron * vec3(0.045, 0.0, -0.06));
     float crust = 0.6 * place.fine.y + 0.7 * place.grain.x + 0.4 * place.grit.w + normal.z - 1.2;
     albedo *= mix(vec3(1.0), vec3(0.6, 0.64, 0.54), ragged_step(crust, place, 0.9, 1.4));
