@@ -17,7 +17,8 @@ UNIFORMS(Parameters) {
 const float LUMINANCE_SHARE = 0.22;
 const float TRANSMITTANCE = 0.45;
 const float DISTANCE_SHARE = 0.3;
-const float CENTRE_WEIGHT = 1.5;
+const float CENTRE_WEIGHT = 0.8;
+const float LEAST_WEIGHT = 0.2;  // or a speck that is unlike all its neighbours would stay
 
 float brightness_of(vec4 cloud) {
     return luminance(cloud.rgb) / max(1.0 - cloud.a, 1e-3);
@@ -48,7 +49,7 @@ void main() {
         vec3 difference = vec3(both * contrast(brightness_of(tap), brightness) / LUMINANCE_SHARE,
                                both * contrast(tap_distance, distance) / DISTANCE_SHARE,
                                (tap.a - centre.a) / TRANSMITTANCE);
-        float weight = exp(-dot(difference, difference));
+        float weight = max(exp(-dot(difference, difference)), LEAST_WEIGHT);
         sum += weight * tap;
         total += weight;
         offset = ivec2(-offset.y, offset.x);

@@ -12,7 +12,10 @@ layout(constant_id = 3) const bool PEAKS = false;  // whether any land stands ab
 // The air under a cloud is lit too, and sends up this share of what the sky sends down.
 const float HAZE_FROM_BELOW = 0.3;
 const vec3 LAND_FROM_ABOVE = vec3(0.055, 0.065, 0.065);  // its albedo, in shadows and haze
-const float SPILL_INTO_SHADOW = 0.2;  // of a peak, from the sunlit cloud around it
+// Thick cloud diffuses sunlight into the shadow of a peak, and blurs its edge.
+const float SPILL_INTO_SHADOW = 0.22;
+const float SPILL_BLUR_M = 120.0;
+const float SPILLING_DEPTH = 40.0;  // the optical depth of a layer that does so in full
 
 struct Illumination {
     vec3 sun;    // irradiance
@@ -33,7 +36,9 @@ Illumination illumination_at(vec3 position, float protruding) {
                + land_and_haze * layer.beneath.x * mix(0.6, 1.4, protruding);
     sun *= visibility_past_layers(layer.index + 1u, position.xy, altitude, sky.sun);
     if (PEAKS) {
-        sun *= mix(SPILL_INTO_SHADOW, 1.0, land_sun_visibility(position.xy, altitude, false));
+        float spilling = saturate(layer.extinction_per_m * layer.thickness / SPILLING_DEPTH);
+        float visible = land_sun_visibility(position.xy, altitude, false, SPILL_BLUR_M * spilling);
+        sun *= mix(SPILL_INTO_SHADOW * square(spilling), 1.0, visible);
     }
     return Illumination(sun, above / PI, below / PI);
 }

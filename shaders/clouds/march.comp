@@ -24,11 +24,10 @@ void main() {
                                              ramp(160.0, -20.0, around.beyond_m));
         vec3 radiance = mat3(light.sun, light.above, light.below)
                       * cloud_response(around, sight.direction, sun);
-        vec2 shares = (ray.transmittance + parcel.opacity - exp(-ray.surface_depths))
-                    / parcel.opacity;
+        vec2 shares = shares_before_surfaces(ray, parcel);
+        parcel.place.x /= 1.0 + CLINGING;
         // The ray stops just short of opaque; the parcels that it found stand in for the rest.
-        add_cloud(sight, radiance, parcel.opacity / (1.0 - sampling.opaque), parcel.place,
-                  clamp(shares, 0.0, 1.0));
+        add_cloud(sight, radiance, parcel.opacity / (1.0 - sampling.opaque), parcel.place, shares);
     }
     store_sight(sight);
 }

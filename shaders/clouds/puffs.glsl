@@ -17,8 +17,10 @@ const float DWINDLING = 4.0;      // in its standard deviations, for each tile b
 const float CORE_DEPTH = 0.4;  // the outline, shrunk by this, fills the gaps between the balls
 const float PUFF_REACH = 1.8;  // out of the outline, whose depth is only an estimate
 const float LONGEST_GAP = 0.4;  // a ball beyond the nearest eight may be this close
-const float CREASE = 0.07;
+const float CREASE = 0.1;
 const float BASE_ROUNDING = 0.3;
+const float BELLY = 0.3;        // how far the deepest balls sag through the base
+const vec2 SUNK = vec2(0.0, 0.2);  // small balls need deeper centres, or some would float free
 
 // The greater of two depths, rounded where they are within `width` (Quilez, "smooth minimum").
 float smooth_max(float one, float other, float width) {
@@ -38,7 +40,7 @@ CloudPoint puff_outline(vec3 position) {
     return point;
 }
 
-float inside_balls_m(vec3 place, int per_tile) {
+float inside_balls_m(vec3 place, int per_tile, float sunk_m) {
     float cell_m = puff_cell_m(per_tile);
     vec3 lattice = layer.octaves[0].phase * per_tile + place / cell_m;
     float inside_m = -FAR_AWAY;
@@ -50,7 +52,8 @@ float inside_balls_m(vec3 place, int per_tile) {
         float held_m = puff_outline(position_at(centre.xy, layer.base + centre.z)).inside_m;
         // No ball may swell through the top of the layer.
         float room_m = min(LARGEST_PUFF * cell_m, layer.thickness - centre.z);
-        inside_m = max(inside_m, min(PUFF_SWELLING * held_m, room_m) - length(to_centre));
+        float radius_m = min(PUFF_SWELLING * (held_m - sunk_m), room_m);
+        inside_m = max(inside_m, radius_m - length(to_centre));
     }
     return inside_m;
 }
@@ -64,10 +67,11 @@ float inside_puffs_m(vec3 position) {
     }
     float inside_m = max(point.inside_m - CORE_DEPTH * cell_m, -LONGEST_GAP * cell_m);
     for (int size = 0; size < 2; size++) {
-        float balls_m = inside_balls_m(point.place, PUFFS_PER_TILE[size]);
+        float balls_m = inside_balls_m(point.place, PUFFS_PER_TILE[size], SUNK[size] * cell_m);
         inside_m = smooth_max(inside_m, balls_m, CREASE * cell_m);
     }
-    return -smooth_max(-inside_m, -point.place.z, BASE_ROUNDING * cell_m);
+    float floor_m = BELLY * cell_m * exp(-2.5 * max(inside_m / cell_m, -0.2) - 0.5);
+    return -smooth_max(-inside_m, floor_m - point.place.z, BASE_ROUNDING * cell_m);
 }
 
 #endif

@@ -134,4 +134,13 @@ Parcel next_parcel(inout CloudRay ray) {
     return parcel;
 }
 
+// How much of the ray's latest parcel hides each of its surfaces. That is all that lies before
+// them, and some of what lies just behind, or dense cloud would meet rock in a sharp line.
+vec2 shares_before_surfaces(CloudRay ray, Parcel parcel) {
+    vec2 before = (ray.transmittance + parcel.opacity - exp(-ray.surface_depths)) / parcel.opacity;
+    float back = 2.0 * parcel.place.z - parcel.place.x;
+    vec2 nearness = clamp(1.0 - (back / max(ray.surfaces, 1e-3) - 1.0) / CLINGING, 0.0, 1.0);
+    return clamp(max(before, nearness * nearness), 0.0, 1.0);
+}
+
 #endif

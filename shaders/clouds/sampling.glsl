@@ -8,6 +8,8 @@ const int BLOCK_PX = 8;        // the side of a pixel of the low-resolution pass
 const int SEGMENT_WORDS = 4;   // a block has a bit for each segment of its span of the layer
 const int SEGMENTS = 32 * SEGMENT_WORDS;
 const float GOLDEN_RATIO = 0.618034;
+// Mist clings to land that stands in cloud: cloud this share of the distance behind it veils it.
+const float CLINGING = 0.05;
 
 UNIFORMS(Sampling) {
     float first_step_m;

@@ -24,15 +24,17 @@ float cirrus_density(vec2 offset, vec4 weather, float excess, float blur_m) {
     float patch_m = 1.0 / layer.octaves[0].tiles_per_m;
     vec2 bend = patch_m * vec2(0.03 * weather.w, 0.3 * weather.z + 0.07 * weather.w);
     vec4 tufts = sheet_noise(offset, 0, bend, 2.0, blur_m);
-    bend += 0.05 * patch_m * tufts.yz;
+    bend += 0.13 * patch_m * tufts.yz;
     vec4 strands = sheet_noise(offset, 1, bend, 1.0, blur_m);
     vec4 flocks = sheet_noise(offset, 1, 0.5 * bend, 4.0, blur_m);
-    vec4 fibres = sheet_noise(offset, 2, bend + 0.006 * patch_m * flocks.zy, 2.0, blur_m);
+    vec4 fibres = sheet_noise(offset, 2, bend + 0.012 * patch_m * flocks.zy, 1.0, blur_m);
     vec4 grains = sheet_noise(offset, 2, 0.3 * bend, 5.0, blur_m);
     float veil = excess + 0.4 + 3.0 * tufts.y + 1.2 * strands.y + 1.7 * flocks.y + 0.6 * fibres.z;
     veil = max(veil + 0.4 * grains.y, 0.0);
-    float combed = 1.5 * strands.z + 1.4 * fibres.y + 1.6 * flocks.x + 0.9 * grains.x;
-    return 0.42 * veil * veil / (1.0 + veil) * exp(combed);
+    // Some patches are combed, and others have curdled into flocks.
+    float curdled = smooth_ramp(-0.1, 0.15, tufts.z);
+    float grain = mix(1.7 * strands.z + 1.9 * fibres.y, 2.2 * flocks.x + 3.0 * grains.x, curdled);
+    return 0.42 * veil * veil * veil / square(0.7 + veil) * exp(grain + 2.5 * tufts.w);
 }
 
 float flat_density(vec2 offset, float excess, float blur_m) {

@@ -23,7 +23,7 @@ bool hidden(ivec2 block, vec3 direction) {
         other = clamp(other, ivec2(0), region.size / BLOCK_PX - 1);
         seen = max(seen, farthest.at[block_number(other)]);
     }
-    return seen <= span_of_cone(direction, NEIGHBOURHOOD_PX / eye.focal_px).x;
+    return seen * (1.0 + CLINGING) <= span_of_cone(direction, NEIGHBOURHOOD_PX / eye.focal_px).x;
 }
 
 uint occupied_segments(vec3 direction, float angle, float first_step, float steps_per_segment) {

@@ -12,13 +12,14 @@ const float TRACE_STRIDE = 0.7;      // of the estimated gap
 const float SHORTEST_STRIDE_PX = 1.5;
 const float FEWEST_STRIDES = 8.0;    // through the layer, however large a pixel is
 const int BISECTIONS = 7;
-const float GRADIENT_REACH = 0.04;   // in cells of the large balls
+const float GRADIENT_REACH = 0.09;   // in cells of the large balls
 const vec2 BAND_COSINES = vec2(0.1, 0.5);
 const vec3 BAND_SUN = vec3(0.07, 0.21, 0.5);  // shade, half light, full light
 const float AMBIENT_GAIN = 1.7;
 const float SHADE_GREYNESS = 0.55;
-const float UNDERSIDE = 0.52;  // of the light, where the normal points below UNDERSIDE_Z
-const float UNDERSIDE_Z = -0.72;
+const vec2 UNDERSIDE_COSINES = vec2(0.66, 0.93);  // from a direction down and away from the sun
+const vec2 UNDERSIDE_DIMMING = vec2(0.3, 0.13);
+const float UNDERSIDE_HEIGHT = 0.9;  // in cells of the large balls; above, a dark spot is a dent
 
 // From the four corners of a tetrahedron.
 vec3 toon_normal(vec3 position, float pixel_m) {
@@ -37,7 +38,10 @@ vec3 toon_radiance(vec3 position, float pixel_m) {
     float softness = 0.005 + pixel_m / puff_cell_m(PUFFS_PER_TILE.y);
     vec2 lit = smoothstep(BAND_COSINES - softness, BAND_COSINES + softness,
                           vec2(dot(normal, sky.sun)));
-    float underside = mix(UNDERSIDE, 1.0, smooth_ramp(-softness, softness, normal.z - UNDERSIDE_Z));
+    float raised = height_in_layer(position) / (UNDERSIDE_HEIGHT * puff_cell_m(PUFFS_PER_TILE.x));
+    float down = -dot(normal, normalize(UP + 0.4 * sky.sun)) - square(square(raised));
+    vec2 dimmed = smoothstep(-0.4 * softness, 0.4 * softness, down - UNDERSIDE_COSINES);
+    float underside = 1.0 - dot(dimmed, UNDERSIDE_DIMMING);
     Illumination light = illumination_at(position, 0.5);
     vec3 sun = light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y);
     // Shade of the sky's own colour would merge with the sky.

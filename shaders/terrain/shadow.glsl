@@ -47,25 +47,29 @@ vec4 land_shadow_texel(vec2 offset, int map) {
 }
 
 // Only slopes are compared, never a height with the ground's own, so nothing shadows itself.
-float mapped_sun_visibility(vec2 offset, float altitude, bool on_ground, int map) {
+float mapped_sun_visibility(vec2 offset, float altitude, bool on_ground, float blur_m, int map) {
     vec4 texel = land_shadow_texel(offset, map);
     float above = altitude - texel.w;
     float clearance = on_ground ? land_shadow.sun_slope - texel.x + above * texel.z
                                 : (max(above, 0.0) - texel.y) * texel.z;
-    return sun_share(clearance, PENUMBRA_SLOPE);
+    return sun_share(clearance, PENUMBRA_SLOPE + blur_m * texel.z);
 }
 
-// The share of the sun that the land leaves visible.
-float land_sun_visibility(vec2 offset, float altitude, bool on_ground) {
+// The share of the sun that the land leaves visible, with edges `blur_m` softer than they are.
+float land_sun_visibility(vec2 offset, float altitude, bool on_ground, float blur_m) {
     float handover;
     int map = land_shadow_map(offset, handover);
-    float visible = mapped_sun_visibility(offset, altitude, on_ground, map);
+    float visible = mapped_sun_visibility(offset, altitude, on_ground, blur_m, map);
     if (handover > 0.0) {
         float wider = map < LAND_SHADOW_MAPS - 1
-                    ? mapped_sun_visibility(offset, altitude, on_ground, map + 1) : 1.0;
+                    ? mapped_sun_visibility(offset, altitude, on_ground, blur_m, map + 1) : 1.0;
         visible = mix(visible, wider, handover);
     }
     return visible;
+}
+
+float land_sun_visibility(vec2 offset, float altitude, bool on_ground) {
+    return land_sun_visibility(offset, altitude, on_ground, 0.0);
 }
 
 // How near a thing can be and still be missing from the maps at `offset`.

@@ -60,6 +60,6 @@ FORMS: dict[Kind, Form] = {
         depth_m=400.0,
         octaves=((31_000, 800), (7900, 230), (2130, 62), (270, 14)),
         filled_share=0.5,
-        stretch=5.0,
+        stretch=2.6,
     ),
 }
