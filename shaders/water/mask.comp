@@ -11,9 +11,8 @@ layout(local_size_x = 8, local_size_y = 8) in;
 const int PROBES = 5;
 const float WAVE_REACH = 0.45;  // the most that waves add to the tangent of a ray's elevation
 
-bool crosses_water(vec2 heading, float tangent) {
-    vec2 offset = heading * crossing_m(tangent, -0.5 * view.origin.z);
-    return ground_height(offset) < water_level_at(offset);
+vec2 crossing_of(vec2 heading, float tangent) {
+    return heading * crossing_m(tangent, -0.5 * view.origin.z);
 }
 
 // A ray that comes up beyond a far shore has passed under the land, and shows nothing true. One
@@ -21,16 +20,20 @@ bool crosses_water(vec2 heading, float tangent) {
 bool is_needed(vec3 ray) {
     vec2 heading = normalize(ray.xy + vec2(1e-12, 0.0));
     float tangent = ray.z / max(length(ray.xy), 1e-12);
+    if (ground_height(crossing_of(heading, tangent)) < ground.water_level) {
+        return true;
+    }
     bool needed = false;
-    [[dont_unroll]] for (int i = 0; i <= 2 * PROBES; i++) {
+    [[dont_unroll]] for (int i = 1; i <= 2 * PROBES; i++) {
         bool nearer = i > PROBES;
         float share = float(nearer ? i - PROBES : i) / (PROBES + 1.0);
         float change = nearer ? square(share) * tangent : -share * min(WAVE_REACH, tangent);
-        if (crosses_water(heading, tangent + change)) {
-            needed = !nearer;
-            if (nearer || i == 0) {
-                break;
+        vec2 offset = crossing_of(heading, tangent + change);
+        if (lie_at(offset, 0.0, false).height < ground.water_level) {
+            if (nearer) {
+                return false;
             }
+            needed = true;
         }
     }
     return needed;

@@ -39,14 +39,16 @@ float share_beyond(vec3 ray, float water_m, float lod) {
 // Alpha falls to 0 where the mirror has no answer.
 vec4 in_mirror(vec3 ray, float lod) {
     const float GAP_LOD = 2.5;
+    const float EDGE_REACH = 0.3;  // in radians, over which its edge stands for what lies beyond
     vec2 uv = mirror_uv(ray);
+    float outside_texels = length((uv - clamp(uv, 0.0, 1.0)) * texture_size(mirror.radiance));
+    lod = max(lod, log2(1.0 + 0.3 * outside_texels));
     vec4 found = sample_clamped(mirror.radiance, uv, lod);
     if (found.a < 0.5) {
         found += (0.5 - found.a) * sample_clamped(mirror.radiance, uv, lod + GAP_LOD);
     }
-    float outside = length(uv - clamp(uv, 0.0, 1.0));
     return vec4(found.rgb / max(found.a, 1e-4), 1.0) * ramp(0.0, 0.01, found.a)
-         * smooth_ramp(0.5, 0.0, outside);
+         * smooth_ramp(EDGE_REACH, 0.0, outside_texels / mirror.texels_per_radian);
 }
 
 // The mean reflected radiance times reflectance, and in alpha that reflectance. Taps run along
