@@ -80,7 +80,7 @@ def _summary(scene_file: Path, report: dict[str, Any]) -> str:
     for name, mesh in report["meshes"].items():
         facts = "{triangles:,} triangles, {size[0]:g} x {size[1]:g} x {size[2]:g} m".format(**mesh)
         lines.append(f"mesh:    {Path(name).name}, {facts}")
-    tables = "grass", "fog", "clouds", "particles", "weather"
-    effects = [name for name in tables if report[name] is not None]
+    tables = "grass", "scatter", "objects", "water", "fog", "clouds", "particles", "weather"
+    effects = [name for name in tables if report[name]]
     lines.append(f"effects: {', '.join(effects) or 'none'}")
     return "\n".join(lines)

@@ -14,11 +14,13 @@ UNIFORMS(Parameters) {
     float range_m;  // beyond it there may be woods
 };
 
-// Crumbs of soil, and pale chaff between them. Its mean is 1.
+// Crumbs of soil, and pale straws along a contour of the noise. Its mean is about 1.
 vec3 mottling(vec2 offset, float footprint_m) {
     vec4 crumbs = noise_at(eye.anchor, offset, 1u, footprint_m)
                 + 0.6 * skewed_noise_at(eye.anchor, offset, 3u, footprint_m);
-    return max(1.0 + crumbs.x * vec3(0.42, 0.38, 0.3) + crumbs.y * vec3(0.1, 0.05, 0.0), 0.15);
+    float straw = smooth_ramp(0.16, 0.06, min(abs(crumbs.z), abs(crumbs.w)));
+    straw = mix(0.15, straw, ramp(0.02, 0.005, footprint_m));
+    return max(0.75 + 0.2 * crumbs.x + 1.7 * straw, 0.15) * vec3(1.06, 1.0, 0.88);
 }
 
 // False unless the ground there is all litter, under blades that are all drawn.
@@ -34,14 +36,16 @@ bool shade_litter(vec3 position, out vec3 radiance) {
     if (all.area < LITTERED_AREA || all.undrawn > 0.0) {
         return false;
     }
-    // A trail's floor has lost the cover on both its sides.
+    // A trail's floor has lost the cover on both its sides, and is lit by its walls.
     float clearance_m;
     float cover = square(cover_left(push_at(position.xy, length_m, clearance_m)));
     vec3 normal = slope_normal(lie.slope);
     float open_sky = lie.traits.w * sky_past_solids(position);
     Sighting sight = sighting_of(position, normal, sunlight_on_ground(position), open_sky);
-    radiance = irradiance_under_blades(position, normal, sight, all.leaf, cover * all.area)
-             * litter_albedo(all.leaf) * mottling(position.xy, site.footprint_m) / PI;
+    vec3 walls = canopy_glow(all.leaf, 0.25 * all.area, all.area, sight.sunlight, sight.sun_height);
+    vec3 irradiance = irradiance_under_blades(position, normal, sight, all.leaf, cover * all.area)
+                    + (1.0 - cover) * walls;
+    radiance = irradiance * litter_albedo(all.leaf) * mottling(position.xy, site.footprint_m) / PI;
     return true;
 }
 

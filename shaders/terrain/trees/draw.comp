@@ -31,7 +31,7 @@ struct Bough {
 // The first is the top.
 Bough bough_of(Bunch tree, uint index) {
     vec3 random = unit_floats(hash3(uvec3(tree.seed, index, 0u)));
-    float level = mix(0.9, 0.12, fract(index * GOLDEN_RATIO));
+    float level = mix(0.9, 0.04, fract(index * GOLDEN_RATIO));
     float reach_m = tree.radius_m * crown_outline(tree, level);
     float turns = 0.41 * index + 0.25 * random.x + unit_floats(uvec3(tree.seed)).x;
     vec2 outward = unit_vector(TAU * fract(turns));
