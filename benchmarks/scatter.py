@@ -22,7 +22,7 @@ TESTS = Path(__file__).parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 from scatter_support import list_things  # noqa: E402
 
-NEAR_TREE = [-644.2, 2137.2]
+NEAR_TREE = [-644.2, 2138]
 
 
 def forest(size, kind):
@@ -32,14 +32,14 @@ def forest(size, kind):
         "output": {"size": size},
         "camera": {
             "position": [{"t": 0, "value": [-638, 2125, 42]}, {"t": 4, "value": [-637, 2125, 42]}],
-            "look_at": [-628, 2575, 25],
+            "look_at": [-628, 2575, 10],
             "fov": 40,
         },
         "sun": {"elevation": 25, "azimuth": 260},
         "wind": {"speed": 6},
     }
     near = {"kind": "conifer", "positions": [NEAR_TREE], "height": 44, "variation": 0}
-    wooded = {"terrain": {"woodland": 0.5}, "scatter": [{"kind": kind}, near]}
+    wooded = {"terrain": {"woodland": 0.55}, "scatter": [{"kind": kind}, near]}
     return Scene.from_dict(land | wooded), Scene.from_dict(land | {"terrain": {"woodland": 0}})
 
 

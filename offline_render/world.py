@@ -119,7 +119,7 @@ class World:
             daylight = self.sky.light(moment, self.clouds.overcast(moment), lamps)
         if self.fog and fog_plan:
             shadows = self.fog.sample(fog_plan, cast_shadows, queues if self.solids else None)
-            fog = self.fog.light(fog_plan, moment, daylight)
+            fog = self.fog.light(fog_plan, moment, daylight, shadows["land_shadow"])
         else:
             shadows = cast_shadows(moment)
         return shadows, {

@@ -5,6 +5,7 @@
 #include "fog/history.glsl"
 #include "fog/lamps.glsl"
 #include "sky/march.glsl"
+#include "solids/shadow.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -35,6 +36,17 @@ vec3 sky_in_fog(FogSample here, vec3 direction) {
     float hidden = 1.0 - exp(-SLANT * here.extinction_per_m * fog.layer.falloff_m);
     vec3 returned = 0.5 * hidden * multiple_scattering * albedo * sky_irradiance(UP);
     return ambient * (ambient_irradiance(direction * fog.anisotropy) + returned) / PI;
+}
+
+// The share of the sky that crowns leave to the air beneath them.
+float sky_under_trees(vec3 position) {
+    if (shelter_plan_share(position.xy) == 0.0) {
+        return 1.0;
+    }
+    float handover;
+    float floor_m = land_shadow_texel(position.xy, land_shadow_map(position.xy, handover)).w;
+    float level = (altitude_of(position) - floor_m) / land_shadow.solids.shelter.height_m;
+    return mix(sky_past_trees(position.xy), 1.0, smooth_ramp(0.4, 1.1, level));
 }
 
 vec3 sun_in_fog(FogSample here, vec3 position, vec3 direction) {
@@ -75,7 +87,7 @@ LitFroxel light_froxel(ivec3 froxel, vec4 present) {
     if (depth < EMPTY_DEPTH && loss == vec3(0.0)) {
         return LitFroxel(vec4(0.0), loss);
     }
-    vec3 radiance = sky_in_fog(here, direction)
+    vec3 radiance = sky_in_fog(here, direction) * sky_under_trees(direction * distance)
                   + sun_in_fog(here, direction * distance, direction)
                   + lamps_in_fog(froxel.xy, span, here.extinction_per_m);
 

@@ -21,15 +21,20 @@ float limbs_wanted(float tall_px) {
     return max(0.1 * tall_px * sqrt(tall_px) - 8.0, 0.0);
 }
 
+// 1 for a sound tree, and nearly 0 for a dead one.
+float leafiness(Instance tree) {
+    return 1.0 - 0.94 * unpackSnorm4x8(tree.tint).z;
+}
+
 // The share of its leaves' area that a tree keeps. The rest would be hidden, or its heart has it.
 float kept_area(Model model, Instance tree, float tall_px) {
     float from_afar = (model.needled != 0u ? 0.55 : 1.0) * mix(1.0, 0.6, tree.crowding);
-    return mix(1.0, from_afar, remoteness(tall_px));
+    return leafiness(tree) * mix(1.0, from_afar, remoteness(tall_px));
 }
 
 // The share of its leaves that a tree has at all: a small one has fewer, and not smaller ones.
-float leaf_share(Model model, float height_m) {
-    return square(clamp(height_m / model.height_m, 0.05, 1.0));
+float leaf_share(Model model, Instance tree) {
+    return square(clamp(tree.height_m / model.height_m, 0.05, 1.0));
 }
 
 // The rank up to which leaves are drawn; a leaf's weight times this is the share of its like that
@@ -40,7 +45,7 @@ float leaf_limit(Model model, Instance tree, float tall_px) {
     const float LEAST_WEIGHT = 0.2;
     float speck_px = scatter.speck_px * pow(0.1 * tall_px, 0.15) * mix(0.3, 1.1, tree.crowding);
     float specks = kept_area(model, tree, tall_px) * model.leaf_area * square(tall_px) / speck_px;
-    float whole = UNTHINNED_LIMIT * leaf_share(model, tree.height_m) / LEAST_WEIGHT;
+    float whole = UNTHINNED_LIMIT * leaf_share(model, tree) / LEAST_WEIGHT;
     return min(max(specks, FEWEST / model.mean_weight) / model.leaf_count, whole);
 }
 

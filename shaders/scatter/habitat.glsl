@@ -129,7 +129,9 @@ bool settle(Cell cell, uint site, out Instance thing) {
     thing.layer = cell.level;
     thing.seed = stream.z;
     vec2 tint = layer.variation * (2.6 * look.xy + 0.44 * habitat.tint);
-    thing.tint = packSnorm4x8(vec4(tint, 0.0, 0.0));
+    const float AILING = 0.16;  // at most, the share of a wood's trees that are dying or dead
+    float health = next_random(stream).x / (AILING * layer.variation + 1e-9);
+    thing.tint = packSnorm4x8(vec4(tint, listed ? 0.0 : ramp(1.0, 0.4, health), 0.0));
     thing.slope = place.fall;
     thing.crowding = crowding;
     thing.open_sky = place.open_sky;

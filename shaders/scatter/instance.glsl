@@ -61,7 +61,7 @@ struct Instance {
     uint limbs;      // of the elements that the camera draws
     uint first_batch;  // within its plot
     uint seed;
-    uint tint;       // signed bytes: a hue and a brightness
+    uint tint;       // signed bytes: a hue, a brightness, and how far a tree has died
     vec2 slope;      // of the ground
     float crowding;  // from 0 for a lone tree to 1 in a closed wood
     float open_sky;  // that the land leaves
@@ -114,7 +114,7 @@ struct Bounds {
 };
 
 Bounds bounds_of(Instance thing) {
-    const float SLACK = 0.1;  // of its height, for swaying and for enlarged leaves
+    const float SLACK = 0.13;  // of its height, for swaying and for enlarged leaves
     float radius = scatter.models.at[thing.model].radius * length(thing.turn);
     return Bounds(thing.root + 0.5 * thing.height_m * UP,
                   thing.height_m * (vec3(radius, radius, 0.5) + SLACK));

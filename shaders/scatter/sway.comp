@@ -12,7 +12,7 @@ UNIFORMS(Parameters) {
 const float MOST_LEAN = 0.06;     // of the top, over the height
 const float HALF_LEAN_SPEED = 11.0;
 const float HALF_RUSTLE_SPEED = 6.0;
-const float CROOKED = 0.05;       // no tree stands quite upright
+const float CROOKED = 0.2;        // no tree stands quite upright, and a few lean far
 const float CROWN_M = 5.0;        // smaller eddies do not move a trunk
 
 void main() {
@@ -37,5 +37,6 @@ void main() {
     vec2 swing = vec2(0.35 * oscillation(hertz, own.y), 0.2 * oscillation(0.87 * hertz, own.z));
     vec2 lean = (0.75 + swing.x) * bend + swing.y * vec2(-bend.y, bend.x);
     float rustle = speed / (speed + sqrt(layer.stiffness) * HALF_RUSTLE_SPEED);
-    sways.at[thread_index()] = Sway(lean + CROOKED * stance.xy, rustle, wind.cycle);
+    lean += CROOKED * layer.variation * (0.4 + 4.0 * square(stance.z)) * stance.xy;
+    sways.at[thread_index()] = Sway(lean, rustle, wind.cycle);
 }

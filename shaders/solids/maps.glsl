@@ -25,6 +25,7 @@ const float SHELTER_STEPS = 4096.0;  // in an optical depth of 1; integers sum a
 struct Shelter {
     Texture2D open_sky;
     vec2 corner;  // from the camera
+    float height_m;  // of the trees
     uint present;
 };
 

@@ -94,7 +94,7 @@ class Froxels:
             self._ring[moment.time] = _Sampled(image, eye.position, eye.pixel_from_ray, queues)
         return shadows
 
-    def light(self, plan: FogPlan, moment: Moment, daylight: Block) -> Block:
+    def light(self, plan: FogPlan, moment: Moment, daylight: Block, land_shadow: Block) -> Block:
         """The `fog` block, with the volume that it names filled in."""
         gpu, fog, block = self._gpu, self._fog, self._block(moment)
         now, *earlier = (self._ring[time] for time in plan.times)
@@ -109,6 +109,7 @@ class Froxels:
                 "fog/light",
                 self._grid,
                 fog_history=history,
+                land_shadow=land_shadow,
                 albedo=fog.color.at(moment.time),
                 ambient=fog.ambient,
                 multiple_scattering=fog.multiple_scattering,

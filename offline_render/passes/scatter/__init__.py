@@ -62,7 +62,7 @@ class Population:
     noise: Block
     handover_m: tuple[float, float]  # to the terrain's woods, or zeros
     woods_cast: bool  # whether the trees that stand for those woods are in the shadow maps
-    sheltering: bool  # whether any trees are
+    canopy_m: float  # the height of the tallest layer of trees that is, or 0
 
     def cast(self, maps: list[ShadowCanvas]) -> None:
         """Draw it into the shadow maps of solids."""
@@ -80,7 +80,7 @@ class Population:
 
     def shelter(self) -> Block | None:
         """Record the plan of the sky that its trees hide; see shaders/solids/maps.glsl."""
-        if not self.sheltering:
+        if not self.canopy_m:
             return None
         gpu, size = self.gpu, (_SHELTER_TEXELS, _SHELTER_TEXELS)
         depths = gpu.scratch_buffer("shelter", 4 * math.prod(size))
@@ -91,7 +91,7 @@ class Population:
         grid = Indirect(self.plots.state)
         gpu.run("scatter/shelter", grid, corner=corner, depths=depths, **self.blocks)
         gpu.run("scatter/open_sky", size, depths=depths, open_sky=open_sky)
-        return {"open_sky": open_sky, "corner": corner, "present": True}
+        return {"open_sky": open_sky, "corner": corner, "height_m": self.canopy_m, "present": True}
 
     def sway(self, moment: Moment, name: str) -> Buffer:
         """Record how its trees stand in the wind of a moment with the same eye."""
@@ -170,7 +170,7 @@ class Scattering:
             noise=self._noise,
             handover_m=max((each.fade_m(measure) for each in woods), default=(0, 0)),
             woods_cast=any(each.casts for each in woods),
-            sheltering=any(each.form == TREE and each.casts for each in layers),
+            canopy_m=max(each.height_m * (each.form == TREE and each.casts) for each in layers),
         )
         population.sway(moment, "")
         return population

@@ -26,6 +26,8 @@ _BOUGHS_IN_WHORL = 6
 _BRANCHLET_SPACING_M = 0.085
 _SHOOT_SPACING_M = 0.04
 _DEAD_BOUGHS = 70
+_RAGGEDNESS = (0.9, 1.35, 1.8)  # of each variant
+_DROOP = (0.5, 1.0, 1.7)
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ def grow_conifer(variant: int, *, crowded: bool) -> Tree:
     dice = Dice(1, variant, crowded)
     foot_m = _HEIGHT_M * float(dice.between(0.25, 0.42) if crowded else dice.between(0.05, 0.1))
     radius_m = float(dice.between(2.7, 3.3) if crowded else dice.between(3.4, 4.4))
-    boughs = _living_boughs(dice, foot_m, radius_m)
-    twigs, leaves = _foliage(dice, boughs, droop=float(dice.between(0.6, 1.3)))
+    boughs = _living_boughs(dice, foot_m, radius_m, _RAGGEDNESS[variant])
+    twigs, leaves = _foliage(dice, boughs, _DROOP[variant])
     heights_m = np.concatenate([[-1.5, 0, 0.2, 0.5], np.linspace(1.1, _HEIGHT_M, 14)])
     radii = (0.003 + _TRUNK_RADIUS_M * (1 - heights_m / _HEIGHT_M)) * root_flare(heights_m)
     trunk = Limbs.along(heights_m[None, :, None] * UP, radii[None])
@@ -62,7 +64,7 @@ def grow_conifer(variant: int, *, crowded: bool) -> Tree:
     return Tree(limbs, leaves, _SHOOT_M, _BARK, (_TRUNK_RADIUS_M, 0.8 * _HEIGHT_M), heart)
 
 
-def _living_boughs(dice: Dice, foot_m: float, radius_m: float) -> _Boughs:
+def _living_boughs(dice: Dice, foot_m: float, radius_m: float, raggedness: float) -> _Boughs:
     whorls = round((_HEIGHT_M - foot_m) / _WHORL_M)
     whorl, around, _ = children(np.full(whorls, _BOUGHS_IN_WHORL))
     count = len(whorl)
@@ -72,11 +74,11 @@ def _living_boughs(dice: Dice, foot_m: float, radius_m: float) -> _Boughs:
     luck = 0.09 * dice.spread(whorls)[whorl] + 0.15 * dice.spread(count)
     luck += 0.13 * np.sin(angles + 9 * ages + dice.between(0, 7))
     outline = 0.025 + 1.3 * ages**0.95 * (1 - 0.36 * ages**3)
-    stunted = np.where(dice.between(0, 1, count) < 0.16, 0.55, 1)
+    stunted = np.where(dice.between(0, 1, count) < 0.18 * raggedness, 0.45, 1)
     slopes = 0.75 - 1.25 * ages**0.45 + 0.09 * dice.spread(count)
     rises = np.stack([slopes, -0.55 * ages**0.6, 0.15 + 0.32 * ages**0.5], axis=-1)
     heights_m = _HEIGHT_M - ages * (_HEIGHT_M - foot_m - 0.3 * radius_m)
-    lengths_m = radius_m * outline * stunted * np.exp(luck)
+    lengths_m = radius_m * outline * stunted * np.exp(raggedness * (luck - 0.04)).clip(max=1.45)
     outward = level(angles)
     # The first is the leader, which grows straight up.
     outward[0], rises[0], heights_m[0], lengths_m[0] = (

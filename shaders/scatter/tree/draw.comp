@@ -23,7 +23,8 @@ void draw_element(Batch batch, uint element) {
     float unfolded = 0.0;
     if (element < batch.limbs) {
         Limb limb = scatter.limbs.at[tree.model.first_limb + element];
-        Stick stick = posed_limb(tree, limb, limb_thickness(element, batch.tall_px), viewer);
+        float thickness = limb_thickness(tree, element, batch.tall_px);
+        Stick stick = posed_limb(tree, limb, thickness, viewer);
         if (stick.radii_m.x == 0.0) {
             return;
         }

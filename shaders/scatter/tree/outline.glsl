@@ -9,16 +9,19 @@ const float WIDEST_AT = -0.08;  // along a leaf, from -0.5 to 0.5
 const float FOLD = 0.35;        // the rise of each half of a leaf from its midrib
 const uint LEAF_PIECES = 4;
 const uint NEEDLE_PAIRS = 14;
+const uint FINE_SETS = 4;       // of so many pairs, from very near
 
-// From 0 for a kite to 1 for the true outline.
+// From 0 for a kite to 1 for the true outline; and on to 2 as a shoot's needles become finer.
 float unfolding(Sprig sprig, bool needled) {
     float width_px = sprig.size_m.y * eye.focal_px / length(sprig.centre);
     float from_px = needled ? 2.8 : 4.5;
-    return ramp(0.4, 0.2, sprig.merged) * ramp(from_px, 1.7 * from_px, width_px);
+    float finer = needled ? ramp(7.0, 12.0, width_px) : 0.0;
+    return ramp(0.4, 0.2, sprig.merged) * (ramp(from_px, 1.7 * from_px, width_px) + finer);
 }
 
 uint piece_count(bool needled, float unfolded) {
-    return unfolded == 0.0 ? 1u : needled ? 1u + NEEDLE_PAIRS : LEAF_PIECES;
+    uint needles = NEEDLE_PAIRS * (unfolded > 1.0 ? FINE_SETS : 1u);
+    return unfolded == 0.0 ? 1u : needled ? 1u + needles : LEAF_PIECES;
 }
 
 // Corners are along and across the sprig, from -0.5 to 0.5.
@@ -39,15 +42,19 @@ mat4x2 leaf_piece(uint piece, float unfolded) {
 
 // The twig, and then needles that cross it in turn from either side.
 mat4x2 shoot_piece(uint piece, float unfolded) {
+    float finer = max(unfolded - 1.0, 0.0);
+    unfolded -= finer;
     if (piece == 0u) {
-        return kite(mix(1.0, 0.3, unfolded));
+        return kite(mix(1.0, 0.3, unfolded) - 0.12 * finer);
     }
-    float along = (piece - 0.5) / NEEDLE_PAIRS;
-    float scatter = fract(0.618034 * piece);
+    uint set = (piece - 1u) / NEEDLE_PAIRS;
+    float along = ((piece - 1u) % NEEDLE_PAIRS + (set + 0.5) / FINE_SETS) / NEEDLE_PAIRS;
+    float own = fract(0.618034 * piece);
     vec2 middle = vec2(0.9 * (along - 0.5), 0.0);
-    vec2 reach = vec2(mix(0.04, 0.11, scatter), piece % 2u == 0u ? 0.52 : -0.52)
+    vec2 reach = vec2(mix(0.025, 0.08, own), (piece + set) % 2u == 0u ? 0.52 : -0.52)
                * (1.0 - 0.5 * square(square(along)));
-    vec2 thickness = vec2(0.3 * unfolded / NEEDLE_PAIRS, 0.0);
+    float share = mix(float(set == 0u), 1.0 / FINE_SETS, finer);
+    vec2 thickness = vec2(0.32 * share * unfolded / NEEDLE_PAIRS, 0.0);
     return mat4x2(middle - reach, middle + thickness, middle + reach, middle - thickness);
 }
 

@@ -47,12 +47,12 @@ struct Stick {
     vec2 radii_m;
 };
 
-float limb_thickness(uint element, float tall_px) {
+float limb_thickness(Tree tree, uint element, float tall_px) {
     if (element == POLE) {
         return ramp(70.0, 45.0, tall_px);
     }
     if (element == HEART) {
-        return remoteness(tall_px);
+        return leafiness(tree.thing) * remoteness(tall_px);
     }
     float wanted = limbs_wanted(tall_px);
     return saturate((wanted - float(element - STAND_INS)) / (THINNING_FADE * wanted + 1.0));
@@ -95,7 +95,7 @@ Sprig posed_leaf(Tree tree, TreeLeaf leaf, uint index, vec3 centre, float tall_p
     Model model = tree.model;
     bool needled = model.needled != 0u;
     float weight = float(floatBitsToUint(leaf.rank) & 255u) / 255.0;
-    float share = leaf_share(model, tree.thing.height_m);
+    float share = leaf_share(model, tree.thing);
     float limit = min(weight * leaf_limit(model, tree.thing, tall_px), UNTHINNED_LIMIT * share);
     float area = thinned_area(limit, weight * leaf.rank) * kept_area(model, tree.thing, tall_px);
     float merged = ramp(0.0, -4.0, log2(limit / share));

@@ -5,6 +5,7 @@
 #include "grass/leaf.glsl"
 #include "scatter/tree/outline.glsl"
 
+const vec3 WITHERED = vec3(0.12, 0.08, 0.05);
 const vec4 CAMERA = vec4(0.0, 0.0, 0.0, 1.0);
 
 struct TreeSurface {
@@ -19,11 +20,12 @@ struct TreeSurface {
 // `own` is a hue from -1 to 1.
 Leaf foliage_of(Tree tree, float own, float openness) {
     bool needled = tree.model.needled != 0u;
-    vec2 tint = unpackSnorm4x8(tree.thing.tint).xy;
+    vec3 tint = unpackSnorm4x8(tree.thing.tint).xyz;
     // What grows in the light is younger and yellower.
     float hue = tint.x + 0.6 * own + 1.2 * (openness - 0.3);
     vec3 albedo = scatter.layers[tree.thing.layer].colors[needled ? 0 : 1]
                 * exp(hue * vec3(0.3, 0.16, -0.04) + 0.3 * tint.y);
+    albedo = mix(albedo, WITHERED, square(tint.z));
     float aged = mix(0.5, 1.25, ramp(0.08, 0.5, openness));  // old needles are dark
     return needled ? leaf_of(aged * albedo, vec3(0.45, 0.45, 0.2), 0.35)
                    : leaf_of(albedo, vec3(1.15, 1.15, 0.35), 0.8);
@@ -37,6 +39,7 @@ vec4 bark_noise(vec2 at, vec2 tile_m, float pixel_m) {
 // Furrows run along a limb, and moss and lichen mottle it.
 Leaf bark_of(Tree tree, vec3 on_axis, vec3 tangent, float radius_m, float pixel_m,
              inout vec3 normal) {
+    const vec3 BLEACHED = vec3(0.2, 0.19, 0.17);
     const vec3 LICHEN = vec3(0.09, 0.11, 0.07);
     vec3 side = square_to(tangent, vec3(0.6, 0.8, 0.0));
     float angle = atan(dot(normal, side), dot(normal, cross(tangent, side)));
@@ -49,6 +52,7 @@ Leaf bark_of(Tree tree, vec3 on_axis, vec3 tangent, float radius_m, float pixel_
     normal = normalize(normal + 0.3 * resolved * (furrows.y + coarse.y) * cross(tangent, normal));
     float overgrown = smooth_ramp(0.2, 1.4, mottle.x + 0.4 * furrows.w);
     vec3 albedo = mix(tree.model.bark, LICHEN, 0.7 * overgrown);
+    albedo = mix(BLEACHED, albedo, sqrt(leafiness(tree.thing)));
     return Leaf(albedo * exp(0.2 * mottle.y + 0.15 * coarse.z - 1.1 * cleft), vec3(0.0), 0.0);
 }
 
@@ -66,7 +70,8 @@ vec4 light_on_crown(Tree tree, vec3 position) {
 
 TreeSurface limb_surface(Tree tree, uint element, vec3 position) {
     Limb limb = scatter.limbs.at[tree.model.first_limb + element];
-    float thickness = element == HEART ? remoteness(tallness_px(tree.thing)) : 1.0;
+    float thickness = element == HEART ? limb_thickness(tree, HEART, tallness_px(tree.thing))
+                                       : 1.0;
     Stick stick = posed_limb(tree, limb, thickness, CAMERA);
     vec3 run = stick.ends[1] - stick.ends[0];
     float along = saturate(dot(position - stick.ends[0], run) / dot(run, run));
@@ -102,7 +107,7 @@ TreeSurface leaf_surface(Tree tree, uint index, vec3 position) {
     bool needled = tree.model.needled != 0u;
     vec2 on_sprig = (position - sprig.centre) * mat2x3(sprig.axis, sprig.side)
                   / max(sprig.size_m, 1e-6);
-    on_sprig = unfolding(sprig, needled) * clamp(on_sprig, -0.5, 0.5);
+    on_sprig = min(unfolding(sprig, needled), 1.0) * clamp(on_sprig, -0.5, 0.5);
 
     TreeSurface surface;
     surface.position = position;
