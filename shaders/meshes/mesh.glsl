@@ -51,6 +51,7 @@ struct Finish {
     vec3 color;
     float roughness;
     float metallic;
+    float wear;
     float glow_nits;  // multiplies the material's glow
     float body_nits;  // multiplies its colour
 };
@@ -60,6 +61,15 @@ struct Facet {
     uvec4 indices;
     mat3 corners;  // from the camera
     mat3 world_from_mesh;
+};
+
+struct MeshSurface {
+    vec3 albedo;
+    vec3 normal;
+    vec3 face;  // the triangle's own normal; both are on the side that is seen
+    float roughness;
+    float metallic;
+    vec3 nits;
 };
 
 uvec4 triangle_of(Meshes set, uint mesh, uint number) {

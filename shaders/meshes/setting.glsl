@@ -31,6 +31,7 @@ Setting setting_at(vec3 position) {
     setting.ground_albedo = mix(mix(turf_coat(place).albedo, sand_coat(place).albedo,
                                     sand_share(place)),
                                 snow_coat(place).albedo, snow_share(place));
+    setting.ground_albedo = mix(wetted(setting.ground_albedo), FRESH_SNOW, sky.snow_cover);
     float height_m = position.z - place.position.z;
     // The shelter is that of the ground, and nothing is under the trees that is over them.
     const float TREETOPS_M = 25.0;

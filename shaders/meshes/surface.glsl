@@ -3,18 +3,9 @@
 #define MESHES_SURFACE
 
 #include "lib/color.glsl"
-#include "meshes/mesh.glsl"
+#include "lib/eye.glsl"
+#include "meshes/weathering.glsl"
 #include "raster/view.glsl"
-#include "weather/surface.glsl"
-
-struct MeshSurface {
-    vec3 albedo;
-    vec3 normal;
-    vec3 face;  // the triangle's own normal; both are on the side that is seen
-    float roughness;
-    float metallic;
-    vec3 nits;
-};
 
 // On a triangle's plane, the steps from a point to those of the next pixel and the next row.
 mat2x3 pixel_steps(vec3 position, vec3 face) {
@@ -50,17 +41,6 @@ vec3 placed_normal(mat3 axes, vec3 normal) {
     return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
 }
 
-MeshSurface weathered_mesh(MeshSurface surface) {
-    const float WET_ROUGHNESS = 0.55;  // as a share of the dry one
-    float snow = settled_snow(surface.normal, 0.0, 1.0);
-    vec3 albedo = mix(wetted(surface.albedo), surface.albedo, surface.metallic);
-    surface.albedo = mix(albedo, FRESH_SNOW, snow);
-    surface.roughness = mix(surface.roughness * mix(1.0, WET_ROUGHNESS, sky.wetness), 1.0, snow);
-    surface.metallic *= 1.0 - snow;
-    surface.nits *= 1.0 - snow;
-    return surface;
-}
-
 MeshSurface mesh_surface(Meshes set, Facet facet, Finish finish, vec3 position) {
     Vertex a = set.vertices.at[facet.indices.x];
     Vertex b = set.vertices.at[facet.indices.y];
@@ -94,12 +74,23 @@ MeshSurface mesh_surface(Meshes set, Facet facet, Finish finish, vec3 position) 
                       unpackUnorm4x8(c.color).rgb);
     vec3 albedo = (finish.color.r < 0.0 ? material.color : finish.color)
                 * linear_from_srgb(maps[COLOR_MAP]) * (matrixCompMult(roots, roots) * weights);
-    return weathered_mesh(MeshSurface(
+    MeshSurface surface = MeshSurface(
         albedo, normal, face,
         finish.roughness < 0.0 ? material.roughness * maps[FINISH_MAP].g : finish.roughness,
         finish.metallic < 0.0 ? material.metallic * maps[FINISH_MAP].b : finish.metallic,
         finish.glow_nits * material.glow * linear_from_srgb(maps[GLOW_MAP])
-            + finish.body_nits * albedo));
+            + finish.body_nits * albedo);
+
+    mat3 axes = facet.world_from_mesh;
+    vec3 scales_m = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
+    vec3 point_m = scales_m * (mat3(a.position, b.position, c.position) * weights);
+    float pixel_m = length(position) / eye.focal_px;
+    if (finish.wear > 0.0) {
+        axes = mat3(axes[0] / scales_m.x, axes[1] / scales_m.y, axes[2] / scales_m.z);
+        add_wear(surface, finish.wear, point_m, axes, pixel_m);
+    }
+    add_weather(surface, point_m, pixel_m);
+    return surface;
 }
 
 #endif

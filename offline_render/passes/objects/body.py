@@ -55,9 +55,9 @@ class Body:
             each.at(time) if each else _FROM_THE_FILE for each in (own.roughness, own.metallic)
         ]
         if own.emission is None:
-            return [*color, *shares, _FILE_EMISSION, 0]
+            return [*color, *shares, own.wear, _FILE_EMISSION, 0]
         nits = own.emission.at(time)
-        return [*color, *shares, *((nits, 0) if self.mesh.glows else (0, nits))]
+        return [*color, *shares, own.wear, *((nits, 0) if self.mesh.glows else (0, nits))]
 
     def prism(self, pose: Pose, centre: Vector) -> list[float]:
         """`Prism` in shaders/objects/object.glsl, about `centre`."""

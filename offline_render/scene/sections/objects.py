@@ -60,6 +60,7 @@ class Object(Section):
     )
     roughness: AnimatedShare | None = key(None, "From mirror to matt. Unset: the file's, or 0.5.")
     metallic: AnimatedShare | None = key(None, "1 for bare metal. Unset: the file's, or 0.")
+    wear: Number = key(0, "Stains, streaks and an uneven face, as of years outdoors.", ge=0, le=1)
     emission: Annotated[ScalarCurve, Animated(number(ge=0, le=1e8))] | None = key(
         None,
         "Luminance of white in its emissive materials, or all over if it has none. Unset: 100 in "

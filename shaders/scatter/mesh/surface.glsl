@@ -26,7 +26,7 @@ MeshSurface scattered_surface(Instance thing, uint triangle, vec3 position) {
     const float FILE_NITS = 100.0;  // as for an object
     const vec3 HUE = vec3(0.08, 0.0, -0.08);
     const float BRIGHTNESS = 0.25;
-    Finish finish = Finish(scatter.layers[thing.layer].colors[0], -1.0, -1.0, FILE_NITS, 0.0);
+    Finish finish = Finish(scatter.layers[thing.layer].colors[0], -1.0, -1.0, 0.0, FILE_NITS, 0.0);
     MeshSurface surface = mesh_surface(scatter.meshes, scattered_facet(thing, triangle, EXACT),
                                        finish, position);
     vec2 tint = unpackSnorm4x8(thing.tint).xy;

@@ -1,0 +1,47 @@
+// What time and the weather do to a mesh.
+#ifndef MESHES_WEATHERING
+#define MESHES_WEATHERING
+
+#include "lib/noise.glsl"
+#include "meshes/mesh.glsl"
+#include "weather/surface.glsl"
+
+// Two channels with variance 1, of features this large. They fade as a pixel outgrows them.
+vec2 solid_noise(vec3 point_m, float feature_m, float pixel_m) {
+    const float CELLS = 8.0;  // along a side of the noise
+    return sample_tiled(noise.perlin, point_m / (CELLS * feature_m)).xy
+         * ramp(0.8, 0.2, pixel_m / feature_m);
+}
+
+// Blotches, grit, the streaks that rain leaves, and an uneven face. `point_m` is fixed in the mesh,
+// whose `axes` are unit vectors.
+void add_wear(inout MeshSurface surface, float wear, vec3 point_m, mat3 axes, float pixel_m) {
+    const vec3 GRIME = vec3(0.62, 0.52, 0.4);  // multiplies the albedo
+    const vec3 STREAKED = vec3(1.0, 1.0, 0.09);
+    vec2 broad = solid_noise(point_m, 1.3, pixel_m) + 0.5 * solid_noise(point_m.yzx, 0.47, pixel_m);
+    vec2 fine = solid_noise(point_m.zxy, 0.16, pixel_m);
+    vec2 grit = solid_noise(point_m, 0.031, pixel_m);
+    float streaks = solid_noise(point_m * STREAKED, 0.19, pixel_m).x;
+    float stain = wear * smooth_ramp(-0.8, 2.6, 0.8 * broad.x + 0.45 * streaks + 0.3 * fine.x);
+    surface.albedo *= mix(vec3(1.0), GRIME, stain) * (1.0 - wear * saturate(0.06 * (1.0 + grit.x)));
+    surface.roughness = mix(surface.roughness, 1.0, 0.5 * stain);
+    vec3 bumps = axes * (0.035 * broad.yxy + 0.045 * fine.yxx + 0.05 * grit.xyy);
+    surface.normal = normalize(surface.normal + wear * cross(surface.normal, bumps));
+}
+
+// Rain darkens and glosses it, and snow settles on what faces up.
+void add_weather(inout MeshSurface surface, vec3 point_m, float pixel_m) {
+    const float WET_ROUGHNESS = 0.25, SNOW_ROUGHNESS = 0.8;
+    if (sky.wetness + sky.snow_cover == 0.0) {
+        return;
+    }
+    float snow = settled_snow(surface.normal, solid_noise(point_m, 0.2, pixel_m).x, 0.5);
+    surface.albedo = mix(mix(wetted(surface.albedo), surface.albedo, surface.metallic), FRESH_SNOW,
+                         snow);
+    surface.roughness = mix(min(surface.roughness, mix(1.0, WET_ROUGHNESS, sky.wetness)),
+                            SNOW_ROUGHNESS, snow);
+    surface.metallic *= 1.0 - snow;
+    surface.nits *= 1.0 - snow;
+}
+
+#endif
