@@ -45,7 +45,8 @@ Coat ground_coat(Place place, out float soil) {
         Coat draped = Coat(linear_from_srgb(place.drape.rgb), slope_normal(place.slope), 1.0);
         coat = mix_coats(coat, draped, place.drape.a);
     }
-    soil = (1.0 - rock) * (1.0 - scree) * (1.0 - sand) * (1.0 - snow);
+    float barren = sand * (1.0 - sand_moisture(place.altitude));
+    soil = (1.0 - rock) * (1.0 - scree) * (1.0 - barren) * (1.0 - snow);
     coat.normal = normalize(coat.normal);
     return coat;
 }

@@ -36,6 +36,7 @@ struct Materials {
     float snow_line;
     float tree_line;
     float sand_line;
+    float moist_line;  // under it, plants root in sand
     float woodland;
 };
 

@@ -63,11 +63,18 @@ float ground_open_sky(vec2 offset) {
     return lie_at(offset, 0.0, false).traits.w;
 }
 
-// 1 where plants can root, and 0 in water, on its shore, and on sand, snow and cliffs.
+// How well plants root in sand, which they do round a pool among dunes.
+float sand_moisture(float altitude) {
+    const float DRYING_M = 3.0;
+    return square(ramp(0.0, DRYING_M, ground.materials.moist_line - altitude));
+}
+
+// 1 where plants can root, and 0 in water, on its shore, and on dry sand, snow and cliffs.
 float ground_soil(vec2 offset, vec2 slope, float altitude) {
     float inland = (altitude - water_level_at(offset)) / shore_height_m(slope);
     float snow_line = ground.materials.snow_line;
-    return smooth_ramp(0.0, 1.0, altitude - ground.materials.sand_line)
+    float past_sand = smooth_ramp(0.0, 1.0, altitude - ground.materials.sand_line);
+    return max(past_sand, sand_moisture(altitude))
          * square(ramp(0.6, 1.4, inland)) * smooth_ramp(1.05, 0.8, length(slope))
          * smooth_ramp(snow_line - 50.0, snow_line - 250.0, altitude);
 }

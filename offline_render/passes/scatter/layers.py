@@ -24,6 +24,7 @@ SPECIES: dict[Kind, tuple[Species, ...]] = {
     "trees": ("conifer", "broadleaf"),
     "conifer": ("conifer",),
     "broadleaf": ("broadleaf",),
+    "palm": ("palm",),
     "rock": ("rock",),
 }
 _BROADLEAF_SHARES = {"trees": (0.05, 0.88), "broadleaf": (1, 1)}

@@ -18,17 +18,19 @@ from offline_render.passes.meshes import MeshFile, MeshSet
 from offline_render.passes.scatter.broadleaf import grow_broadleaf
 from offline_render.passes.scatter.conifer import grow_conifer
 from offline_render.passes.scatter.crown_light import crown_light
+from offline_render.passes.scatter.palm import grow_palm
 from offline_render.passes.scatter.parts import UP, Dice, Limbs, Tree, lengths
 from offline_render.passes.scatter.rock import carve_rock
 from offline_render.passes.words import Words, as_words, uploaded
 
-Species: TypeAlias = Literal["conifer", "broadleaf", "rock"]
+Species: TypeAlias = Literal["conifer", "broadleaf", "palm", "rock"]
 
-VARIANTS: dict[Species, int] = {"conifer": 3, "broadleaf": 3, "rock": 12}
+VARIANTS: dict[Species, int] = {"conifer": 3, "broadleaf": 3, "palm": 3, "rock": 12}
 
 _GROWERS: dict[Species, Callable[..., Tree]] = {
     "conifer": grow_conifer,
     "broadleaf": grow_broadleaf,
+    "palm": grow_palm,
 }
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _LEAST_WEIGHT = 0.2  # see shaders/scatter/detail.glsl

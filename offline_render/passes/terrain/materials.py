@@ -10,6 +10,7 @@ from offline_render.scene import Terrain
 NEVER_M = 1e6  # a height that no land reaches
 
 _BEACH_M = 2.5
+_ROOTING_M = 4.0  # above a pool, to which its water seeps up through dunes
 
 
 def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float, water_level: float) -> Block:
@@ -28,6 +29,7 @@ def materials(gpu: Gpu, terrain: Terrain | None, lowest_m: float, water_level: f
         "snow_line": snow_line,
         "tree_line": tree_line,
         "sand_line": sand_line if terrain.sand_line is None else terrain.sand_line,
+        "moist_line": water_level + _ROOTING_M if terrain.landform == "dunes" else -NEVER_M,
         "woodland": terrain.woodland,
     }
 

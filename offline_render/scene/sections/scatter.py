@@ -20,10 +20,16 @@ MAX_SCATTER_LAYERS = 8
 MAX_POSITIONS = 4096
 MAX_CROWDING = 60  # density in 1/m² times the square of the height
 
-Kind: TypeAlias = Literal["trees", "conifer", "broadleaf", "rock"]
+Kind: TypeAlias = Literal["trees", "conifer", "broadleaf", "palm", "rock"]
 Within: TypeAlias = Literal["woods", "open", "anywhere"]  # as in shaders/scatter/instance.glsl
 
-_DENSITIES: dict[Kind, float] = {"trees": 320, "conifer": 320, "broadleaf": 140, "rock": 60}
+_DENSITIES: dict[Kind, float] = {
+    "trees": 320,
+    "conifer": 320,
+    "broadleaf": 140,
+    "palm": 140,
+    "rock": 60,
+}
 _TREE_HEIGHT_M, _ROCK_HEIGHT_M = 20.0, 0.7
 _M2_PER_HECTARE = 10_000
 _RULES = ("density", "within", "clumping", "region", "mask", "slope", "altitude")
