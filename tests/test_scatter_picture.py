@@ -55,7 +55,9 @@ def render(open_renderer):
         yield one
 
 
-@pytest.mark.parametrize(("kind", "name"), [("conifer", TREE), ("broadleaf", TREE), ("rock", ROCK)])
+@pytest.mark.parametrize(
+    ("kind", "name"), [("conifer", TREE), ("broadleaf", TREE), ("palm", TREE), ("rock", ROCK)]
+)
 def test_a_thing_has_its_height_and_is_in_every_aov(render, kind, name):
     frame = render(lone(kind, 12), "id", "depth", "normal", "albedo")
     seen = frame.id == name
@@ -70,7 +72,7 @@ def test_a_thing_has_its_height_and_is_in_every_aov(render, kind, name):
     assert (green > 1.15 * red) == (name == TREE)
 
 
-@pytest.mark.parametrize("kind", ["conifer", "broadleaf"])
+@pytest.mark.parametrize("kind", ["conifer", "broadleaf", "palm"])
 def test_thinning_keeps_a_crown_s_cover_and_brightness(render, kind):
     scene = lone(kind, output={"size": [160, 160]})
     fine, usual = (render(scene, "id", "linear", speck_px=px) for px in (0.02, STANDARD.speck_px))

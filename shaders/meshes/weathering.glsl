@@ -16,13 +16,13 @@ vec2 solid_noise(vec3 point_m, float feature_m, float pixel_m) {
 // Blotches, grit, the streaks that rain leaves, and an uneven face. `point_m` is fixed in the mesh,
 // whose `axes` are unit vectors.
 void add_wear(inout MeshSurface surface, float wear, vec3 point_m, mat3 axes, float pixel_m) {
-    const vec3 GRIME = vec3(0.62, 0.52, 0.4);  // multiplies the albedo
+    const vec3 GRIME = vec3(0.66, 0.6, 0.5);  // multiplies the albedo
     const vec3 STREAKED = vec3(1.0, 1.0, 0.09);
     vec2 broad = solid_noise(point_m, 1.3, pixel_m) + 0.5 * solid_noise(point_m.yzx, 0.47, pixel_m);
     vec2 fine = solid_noise(point_m.zxy, 0.16, pixel_m);
     vec2 grit = solid_noise(point_m, 0.031, pixel_m);
     float streaks = solid_noise(point_m * STREAKED, 0.19, pixel_m).x;
-    float stain = wear * smooth_ramp(-0.8, 2.6, 0.8 * broad.x + 0.45 * streaks + 0.3 * fine.x);
+    float stain = wear * smooth_ramp(-1.5, 3.0, 0.6 * broad.x + 0.6 * streaks + 0.3 * fine.x);
     surface.albedo *= mix(vec3(1.0), GRIME, stain) * (1.0 - wear * saturate(0.06 * (1.0 + grit.x)));
     surface.roughness = mix(surface.roughness, 1.0, 0.5 * stain);
     vec3 bumps = axes * (0.035 * broad.yxy + 0.045 * fine.yxx + 0.05 * grit.xyy);

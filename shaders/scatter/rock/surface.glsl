@@ -31,10 +31,12 @@ Coat boulder_coat(Instance rock, vec3 position) {
     vec3 albedo = scatter.layers[rock.layer].colors[0]
                 * exp(0.4 * tint.y + 0.08 * (large.tint + small.tint + blotches.x + specks.x)
                       - 0.6 * crevice + (tint.x + 0.4 * blotches.y) * vec3(0.1, 0.0, -0.14));
-    albedo = mix(albedo, LICHEN, 0.35 * smooth_ramp(1.1, 1.4, 0.7 * blotches.w + 0.7 * specks.w));
+    float alive = ramp(-1.0, 1.0, altitude_of(position) - ground.materials.sand_line);
+    albedo = mix(albedo, LICHEN,
+                 0.35 * alive * smooth_ramp(1.1, 1.4, 0.7 * blotches.w + 0.7 * specks.w));
     float level = (position.z - rock.root.z) / rock.height_m;
     float damp = 0.7 * blotches.z + 0.35 * specks.z + 0.6 * normal.z + crevice - level - tint.x;
-    albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * smooth_ramp(0.3, 1.4, damp));
+    albedo = mix(albedo, MOSS * exp(0.25 * specks.y), 0.9 * alive * smooth_ramp(0.3, 1.4, damp));
     float snow = settled_snow(normal, 0.6 * blotches.y + 0.4 * specks.y, 0.5);
     albedo = mix(wetted(albedo), FRESH_SNOW, snow);
     gradient *= 1.0 - 0.85 * snow;
