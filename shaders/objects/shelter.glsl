@@ -28,11 +28,12 @@ float sky_behind(Prism prism, vec3 position) {
     return prism.solidity * saturate(compass) * saturate(band);
 }
 
-// The share of the sky's light that all objects but one leave to a point.
-float sky_past_objects(vec3 position, uint except) {
+// The share of the sky's light that all objects but one leave to a surface. What lies behind it
+// hides nothing. Objects that make up one thing hide much the same sky, so they add in quadrature.
+float sky_past_objects(vec3 position, vec3 normal, uint except) {
     const float FELT_WITHIN = 6.0;  // times a prism's half diagonal
     const float SENT_BACK = 0.15;   // an object is not black
-    float open = 1.0;
+    float squares = 0.0;
     uint count = land_shadow.solids.objects.count;
     if (count > 0u) {
         Prisms prisms = land_shadow.solids.objects.prisms;
@@ -42,15 +43,16 @@ float sky_past_objects(vec3 position, uint except) {
             float nearness = 1.0 - dot(away, away)
                                  / (square(FELT_WITHIN) * dot(prism.half_size, prism.half_size));
             if (nearness > 0.0 && i != except) {
-                open *= 1.0 - (1.0 - SENT_BACK) * nearness * sky_behind(prism, position);
+                float ahead = ramp(-0.3, 0.1, -dot(normalize(away + 1e-9), normal));
+                squares += square(ahead * nearness * sky_behind(prism, position));
             }
         }
     }
-    return open;
+    return 1.0 - (1.0 - SENT_BACK) * sqrt(min(squares, 1.0));
 }
 
 float sky_past_objects(vec3 position) {
-    return sky_past_objects(position, NO_OBJECT);
+    return sky_past_objects(position, UP, NO_OBJECT);
 }
 
 #endif

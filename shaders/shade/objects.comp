@@ -8,8 +8,9 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "objects/surface.glsl"
 
 vec3 shade_mesh(uint index, vec3 position, Setting setting) {
-    return mesh_radiance(object_surface(index, position), setting, position,
-                         sky_past_objects(position, object_of(index)), 0.0);
+    MeshSurface surface = object_surface(index, position);
+    float clearance = sky_past_objects(position, surface.normal, object_of(index));
+    return mesh_radiance(surface, setting, position, clearance, 0.0);
 }
 
 void main() {
