@@ -69,7 +69,7 @@ def test_a_thing_has_its_height_and_is_in_every_aov(render, kind, name):
     assert frame.normal[seen][:, 1].mean() < -0.2
     red, green, blue = frame.albedo[seen].mean(axis=0)
     assert blue < green < 0.3
-    assert (green > 1.15 * red) == (name == TREE)
+    assert (green > 1.1 * red) == (name == TREE)
 
 
 @pytest.mark.parametrize("kind", ["conifer", "broadleaf", "palm"])
