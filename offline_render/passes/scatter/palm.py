@@ -15,15 +15,16 @@ from offline_render.passes.scatter.parts import (
     unit,
 )
 
-_TRUNKS = ((9.5, 0.5), (7.5, 1.3), (4.5, 0.3))  # height and lean, in metres
+_TRUNKS = ((10.5, 0.7), (8.5, 2.1), (5.5, 0.4))  # height and lean, in metres
+_OLDEST_FRONDS = (1.5, 1.25, 1.05)  # how far they sink, as 1 less the sine of their elevation
 _CROWDED_GROWTH = 1.25
 _TRUNK_RADIUS_M = 0.21
 _TRUNK_RINGS = 40
-_FRONDS, _DEAD_FRONDS = 58, 46
+_FRONDS, _DEAD_FRONDS = 58, 80
 _FROND_M = 3.7
 _JOINTS = 9  # along a frond
-_LEAFLETS = 96  # on each
-_LEAFLET_M = (0.56, 0.052)
+_LEAFLETS = 130  # on each
+_LEAFLET_M = (0.5, 0.042)
 _BARE_SHARE = 0.16  # of a frond, at its foot
 _GOLDEN_ANGLE = 2.39996
 _BARK = (0.17, 0.125, 0.08)
@@ -37,9 +38,10 @@ def grow_palm(variant: int, *, crowded: bool) -> Tree:
     top = trunk.ends[-1, 1]
     # The youngest fronds stand in the middle, and each sinks as it ages.
     ages = (np.arange(_FRONDS) + 0.5) / _FRONDS
-    fronds = _arcs(dice, top, np.arcsin(1 - 1.4 * ages), _FROND_M * (0.8 + 0.2 * ages**0.5))
+    rises = np.arcsin(1 - _OLDEST_FRONDS[variant] * ages)
+    fronds = _arcs(dice, top, rises, _FROND_M * (0.8 + 0.2 * ages**0.5))
     hanging = dice.between(-1.25, -0.6, _DEAD_FRONDS)
-    dead = _arcs(dice, top - 0.35 * UP, hanging, dice.between(0.9, 2.4, _DEAD_FRONDS))
+    dead = _arcs(dice, top - 0.35 * UP, hanging, dice.between(0.9, 3.0, _DEAD_FRONDS))
     taper = np.linspace(1, 0.15, _JOINTS)
     limbs = Limbs.joined(
         trunk,
@@ -56,7 +58,7 @@ def _trunk(dice: Dice, height_m: float, lean_m: float) -> Limbs:
     shares = heights_m.clip(0) / height_m
     points = np.column_stack([lean_m * shares * (1.6 - 0.6 * shares), 0 * shares, heights_m])
     boss = 1 + 0.7 * np.exp(-(((height_m - heights_m - 0.4) / 0.6) ** 2))
-    radii = _TRUNK_RADIUS_M * root_flare(heights_m) * boss * (1 + 0.06 * dice.spread(len(shares)))
+    radii = _TRUNK_RADIUS_M * root_flare(heights_m) * boss * (1 + 0.09 * dice.spread(len(shares)))
     return Limbs.along(points[None], radii[None])
 
 

@@ -120,11 +120,13 @@ Coat sand_coat(Place place) {
     float damp = sand_moisture(place.altitude);
     ripples *= 1.0 - 0.85 * damp;
     float tongues = place.rills * smooth_ramp(0.35, 0.55, length(place.fall));
-    vec3 albedo = DRY_ALBEDO * (1.0 + 0.025 * tongues - damp * saturate(0.2 + 0.1 * place.grain.x))
+    vec3 albedo = DRY_ALBEDO * (1.0 + 0.04 * tongues + 0.025 * place.grain.y)
+                * (1.0 - damp * saturate(0.2 + 0.1 * place.grain.x + 0.08 * grains.x))
                 * exp(0.04 * place.medium.x + 0.02 * place.fine.x + 0.06 * sharp * grains.w
                       + (0.04 * place.broad.x + 0.05 * place.region.y) * vec3(0.6, 1.0, 1.5));
     vec2 bumps = 0.03 * sharp * grains.yz + vec2(0.2 * ripples + 0.012 * drifts, 0.0) * windward
-               + 0.035 * tongues * vec2(-place.fall.y, place.fall.x) + 0.012 * place.grain.zw;
+               + 0.07 * tongues * vec2(-place.fall.y, place.fall.x) + 0.025 * place.grain.zw
+               + (0.012 + 0.08 * damp) * grains.zy + 0.02 * place.fine.yw;
     return Coat(albedo, bumped_normal(place, bumps), 1.0);
 }
 
