@@ -9,6 +9,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 #include "water/body.glsl"
 #include "water/current.glsl"
 #include "water/foam.glsl"
+#include "water/glints.glsl"
 #include "water/rain.glsl"
 
 UNIFORMS(Parameters) {
@@ -20,21 +21,6 @@ const int TAPS = 4;  // along a pixel, which a grazing view draws out
 // Waves have height, so however flat the view, a pixel shows only the faces of a few.
 const float FLATTEST_VIEW = 0.1;
 const float SAME_WATER = 0.5;
-
-// Of the sun, the moon and the lamps.
-vec3 glints(vec3 position, vec3 normal, float variance, vec3 sunlight) {
-    vec3 to_eye = -normalize(position);
-    vec3 sum = sunlight * glitter(normal, to_eye, sky.sun, variance + 0.25 * square(SUN_RADIUS));
-    for (uint i = 0u; i < sky.lamp_count; i++) {
-        Lamp lamp = sky.lamps[i];
-        vec3 toward = lamp.position - position;
-        float squared_m = dot(toward, toward) + square(lamp.radius);
-        toward = normalize(toward);
-        float blurred = variance + square(lamp.radius) / squared_m + square(0.5 / eye.focal_px);
-        sum += lamp_intensity(lamp, -toward) * glitter(normal, to_eye, toward, blurred) / squared_m;
-    }
-    return sum;
-}
 
 vec3 shade_water(vec3 position, Veil veil) {
     vec2 offset = position.xy;
@@ -70,11 +56,8 @@ vec3 shade_water(vec3 position, Veil veil) {
         facets.slope += ripple.slope / TAPS;
         facets.variance += (ripple.variance + dot(ripple.slope, ripple.slope)) / TAPS;
         crest += vec2(ripple.height_m, ripple.curvature) / TAPS;
-        // The glint of a curved wave is smaller than a pixel, and must not slip between taps.
-        float spread = ripple.variance + square(0.3 * footprint_m * ripple.curvature)
-                     + square(0.3 / eye.focal_px);
-        vec3 normal = normalize(facets.up - vec3(ripple.slope, 0.0));
-        glinting += glints(position, normal, spread, sunlight) / TAPS;
+        pick_facet(ripple, offset + shift, pixel_m);
+        glinting += glints(position, facets.up, ripple, footprint_m, sunlight) / TAPS;
     }
     facets.variance = max(facets.variance - dot(facets.slope, facets.slope), 0.0);
 

@@ -39,10 +39,10 @@ float share_beyond(vec3 ray, float water_m, float lod) {
 // Alpha falls to 0 where the mirror has no answer.
 vec4 in_mirror(vec3 ray, float lod) {
     const float GAP_LOD = 2.5;
-    const float EDGE_REACH = 0.3;  // in radians, over which its edge stands for what lies beyond
+    const float EDGE_REACH = 0.2;  // in radians, over which its edge stands for what lies beyond
     vec2 uv = mirror_uv(ray);
     float outside_texels = length((uv - clamp(uv, 0.0, 1.0)) * texture_size(mirror.radiance));
-    lod = max(lod, log2(1.0 + 0.3 * outside_texels));
+    lod = max(lod, log2(1.0 + 1.5 * outside_texels));
     vec4 found = sample_clamped(mirror.radiance, uv, lod);
     if (found.a < 0.5) {
         found += (0.5 - found.a) * sample_clamped(mirror.radiance, uv, lod + GAP_LOD);

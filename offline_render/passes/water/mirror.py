@@ -17,7 +17,7 @@ from offline_render.scene.frame_camera import NEAR_M
 _FLIP = np.diag([1.0, 1.0, -1.0])
 _ROW_STEP = 32  # so that a camera that pitches seldom needs new images
 _ABOVE_HORIZON = 0.01  # in focal lengths
-_LEVELS = 8
+_LEVELS = 9
 
 
 @dataclass(frozen=True)
