@@ -124,6 +124,13 @@ def test_the_wind_carries_them_and_the_camera_does_not(render):
     assert np.mean([np.isclose(back.depth, depth + 0.5, atol=1e-4).any() for depth in near]) > 0.8
 
 
+def test_a_leaf_that_passes_the_lens_never_fills_the_picture(renderer):
+    leaves = {"kind": "leaves", "density": 4, "size": 0.2, "range": 3, "height": 1e4}
+    renderer.load(STILL.with_values({"particles": leaves, "wind.speed": 8}))
+    shares = [(frame.id == PARTICLE).mean() for frame in renderer.frames(range(1, 25), ["id"])]
+    assert 0 < max(shares) < 0.4
+
+
 def test_a_wall_hides_what_is_behind_it(render, tmp_path):
     heights = np.zeros((65, 65), np.float32)
     heights[24:27] = 200  # from y = 6 to 8

@@ -18,9 +18,10 @@ Leaf mix_leaves(Leaf a, Leaf b, float share) {
 
 // No leaf gives out more light than it gets. A wet one is darker and glossier.
 Leaf leaf_of(vec3 albedo, vec3 translucency, float gloss) {
-    const vec2 WHEN_WET = vec2(0.74, 1.5);
-    albedo *= mix(1.0, WHEN_WET.x, sky.wetness);
-    gloss *= mix(1.0, WHEN_WET.y, sky.wetness);
+    const float WET_ALBEDO = 0.76;
+    const float WET_GLOSS = 2.3;
+    albedo *= mix(1.0, WET_ALBEDO, sky.wetness);
+    gloss = mix(gloss, WET_GLOSS * sqrt(gloss), sky.wetness);
     vec3 reflectance = min(albedo, 0.9);
     vec3 wanted = albedo * translucency;
     vec3 room = (0.95 - reflectance) / max(wanted, 1e-6);

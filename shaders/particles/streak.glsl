@@ -59,7 +59,7 @@ void blur(inout Streak streak, float defocus_px) {
 bool streak_of(Particle particle, Instant from, Instant to, bool blurred, out Streak streak) {
     vec3 position = position_of(particle, swarm.now);
     vec3 seen = seen_at(position, swarm.now);
-    if (seen.z < 0.5 * LENS_HOOD_M.x || length(position) > swarm.range_m) {
+    if (seen.z < nearest_depth_m(particle) || length(position) > swarm.range_m) {
         return false;
     }
     vec3 start = seen_at(position_of(particle, from), from);
@@ -73,11 +73,11 @@ bool streak_of(Particle particle, Instant from, Instant to, bool blurred, out St
     }
     vec2 low = min(start.xy, end.xy) - reach_px(streak) - view.tile_origin;
     vec2 high = max(start.xy, end.xy) + reach_px(streak) - view.tile_origin;
-    if (min(start.z, end.z) < 0.25 * LENS_HOOD_M.x || min(high.x, high.y) < 0.0
+    if (min(start.z, end.z) < 0.25 * swarm.habit.nearest_m || min(high.x, high.y) < 0.0
         || any(greaterThan(low, vec2(view.tile_size)))) {
         return false;
     }
-    streak.light.a *= presence_of(particle, position);
+    streak.light.a *= presence_of(particle, position, seen.z);
     return streak.light.a > 0.0;
 }
 

@@ -20,6 +20,7 @@ struct Habit {
     float bunching;
     float width;
     float candela;
+    float nearest_m;
 };
 
 struct Grade {
@@ -59,8 +60,8 @@ UNIFORMS(Swarm) {
     float focus_m;
 } swarm;
 
-const vec2 LENS_HOOD_M = vec2(0.2, 0.35);  // nothing comes nearer
-const float FADING_FROM = 0.55;            // of the range
+const float FADING_FROM = 0.55;  // of the range
+const float WHOLE_FROM = 1.75;   // times the nearest depth
 
 struct Particle {
     Grade grade;
@@ -136,6 +137,11 @@ float length_of(Particle particle) {
     return particle.grade.size_m * (0.8 + 0.4 * particle.traits.x);
 }
 
+// It fades out before it can fill the picture, or reach behind the camera.
+float nearest_depth_m(Particle particle) {
+    return max(swarm.habit.nearest_m, 3.0 * length_of(particle));
+}
+
 // The density in the particle's own part of the air, against the mean. It travels with it.
 float bunching_of(Particle particle) {
     const uint BUNCH_CELLS = 64u;  // in a tile of the noise
@@ -146,11 +152,10 @@ float bunching_of(Particle particle) {
 }
 
 // From 0 to 1. Where a swarm thins, each particle fades at a place of its own.
-float presence_of(Particle particle, vec3 position) {
+float presence_of(Particle particle, vec3 position, float depth_m) {
     const float FADE = 0.1;
-    float distance = length(position);
-    float opacity = smooth_ramp(swarm.range_m, FADING_FROM * swarm.range_m, distance)
-                  * ramp(LENS_HOOD_M.x, LENS_HOOD_M.y, distance);
+    float opacity = smooth_ramp(swarm.range_m, FADING_FROM * swarm.range_m, length(position))
+                  * ramp(1.0, WHOLE_FROM, depth_m / nearest_depth_m(particle));
     vec2 inside = min(position.xy - swarm.region.xy, swarm.region.zw - position.xy);
     float share = swarm.presence * saturate(min(inside.x, inside.y));
     if (opacity * share == 0.0) {

@@ -19,6 +19,7 @@ class Habit:
     bunching: float  # the share by which its density varies from place to place
     width: float = 1.0  # as a share of its length
     candela: float = 0.0
+    nearest_m: float = 0.2  # to the camera
 
 
 HABITS: dict[Kind, Habit] = {
@@ -26,7 +27,7 @@ HABITS: dict[Kind, Habit] = {
     "insects": Habit(0.04, (0.6, 0.17), (0.05, 1.7), 0.6, 1.7, 1.0, width=0.6),
     "fireflies": Habit(0.02, (1.0, 0.05), (0.06, 0.4), 0.0, 1.2, 0.8, candela=0.003),
     "pollen": Habit(0.6, (0.3, 0.08), (0.015, 0.5), 0.72, 2.2, 0.6),
-    "rain": Habit(0.8, (0.12, 0.35), (0.0, 1.0), 0.75, 1.7, 0.5),
+    "rain": Habit(0.8, (0.2, 0.6), (0.0, 1.0), 0.75, 1.55, 0.7, nearest_m=1.3),
     "snow": Habit(0.9, (0.35, 0.14), (0.03, 0.9), 0.25, 1.9, 0.5, width=0.8),
 }
 
