@@ -47,6 +47,9 @@ Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
         leaf.reflectance.b *= 1.0 + detail * (t - 0.5) * 0.6;
         leaf.gloss = 0.9;
     }
+    if (sky.wetness > 0.0) {
+        leaf.gloss *= mix(1.0, beading(40.0 * t + 90.0 * blade.hue), sky.wetness);
+    }
     float thinness = part == STALK || part == GRAIN ? 0.55 + square(across)
                    : 1.0 + 0.25 * square(across);
     return Leaf(leaf.reflectance * shade, leaf.transmittance * shade * thinness, leaf.gloss);
