@@ -25,7 +25,7 @@ float held_snow(float upward) {
 
 // Water gathers on a leaf in beads, which multiply its gloss. The mean over `phase` is about 1.
 float beading(float phase) {
-    return 0.55 + 9.0 * pow(saturate(sin(phase) * sin(0.37 * phase)), 6.0);
+    return 0.75 + 5.0 * pow(saturate(sin(phase) * sin(0.37 * phase)), 6.0);
 }
 
 // Leaves shed much of the water.
