@@ -13,12 +13,11 @@ from offline_render import Renderer, load_scene
 from offline_render.resources import SCENES
 
 CASES = {
-    "lake": {},
-    "river": {"water.rivers": {}, "camera.position": [1329, -418, 4]}
+    "forest": {},
+    "lake": {"scatter": []},
+    "river": {"scatter": [], "water.rivers": {}, "camera.position": [1329, -418, 4]}
     | {"camera.look_at": [1223, -315, -4]},
-    "forest": {"scatter": {"kind": "conifer"}, "terrain.woodland": 0}
-    | {"camera.position": [2850, -850, 2], "camera.look_at": [2700, -560, 3]},
-    "sea": {"terrain": {"landform": "islands"}, "water": {}, "wind.speed": 5, "clouds.base": 1200}
+    "sea": {"scatter": [], "terrain": {"landform": "islands"}, "water": {}, "wind.speed": 5}
     | {"camera.position": [0, 0, 6], "camera.look_at": [1000, 700, -60]},
 }
 ROUNDS = 2  # the quicker counts, since a device that has been idle is slow at first

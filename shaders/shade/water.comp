@@ -38,7 +38,7 @@ vec3 shade_water(vec3 position, Veil veil) {
     }
     float length_m = pixel_m / sine;
     float footprint_m = max(pixel_m, length_m / TAPS);
-    float ruffle = ruffle_at(offset, depth_m, length_m);
+    vec2 ruffle = ruffle_at(offset, depth_m, length_m);
     Current current = current_at(offset, footprint_m);
     vec3 sunlight = sunlight_on_ground(facets.position);
 

@@ -7,7 +7,7 @@
 #include "terrain/materials/loose.glsl"
 #include "terrain/materials/rock.glsl"
 
-const float HIGHEST_WET_M = 2.0;
+const float HIGHEST_WET_M = 2.5;
 
 // The materials, each laid over the last. `soil` is the share of them that plants can grow on.
 Coat ground_coat(Place place, out float soil) {

@@ -36,15 +36,18 @@ struct Ripple {
     float curvature;  // for each metre; positive on crests
 };
 
-// From 0, where the water is glassy, to about 1 in a cat's paw. Ripples need a wind of about
-// 1 m/s to start. Films and the lee of the land leave lasting lanes of calm.
-float ruffle_at(vec2 offset, float depth_m, float footprint_m) {
+// How the wind stirs a place. The first number runs from 0, where the water is glassy, to about 1
+// in a cat's paw: ripples need a wind of about 1 m/s to start. The second multiplies wavelets,
+// which films and the lee of the land damp in lasting lanes.
+vec2 ruffle_at(vec2 offset, float depth_m, float footprint_m) {
     float lanes = 0.36 * skewed_noise_at(eye.anchor, offset, 1933u, max(footprint_m, 9.0)).y
                 + 0.12 * noise_at(wind.eddies, offset, 97u, max(footprint_m, 0.8)).x;
     float shelter = mix(0.6, 1.0, smooth_ramp(0.0, 3.0, depth_m));
     float speed = waves.wind_share * length(wind_at(offset, 0.0, 0.3 * footprint_m));
     speed *= shelter * exp(lanes);
-    return smooth_ramp(0.9, 2.6, speed) * (0.55 + 0.08 * min(speed, 15.0));
+    float patches = noise_at(eye.anchor, offset, 211u, max(footprint_m, 2.5)).z;
+    return vec2(smooth_ramp(0.9, 2.6, speed) * (0.55 + 0.08 * min(speed, 15.0)),
+                min(0.85 * exp(lanes + 0.3 * patches), 1.6));
 }
 
 // `blur` is a footprint in wavelengths.
@@ -108,11 +111,13 @@ vec3 meet_waves(vec3 position, float stature) {
     return vec3(position.xy + run * top_m, 1.0);
 }
 
-Ripple ripple_at(vec2 offset, float ruffle, float footprint_m) {
+Ripple ripple_at(vec2 offset, vec2 ruffle, float footprint_m) {
+    const vec2 WAVELETS_M = vec2(1.5, 5.0);  // longer waves pass through any lane
     Ripple ripple = Ripple(vec2(0.0), 0.0, 0.0, 0.0);
     for (uint i = 0u; i < waves.count; i++) {
         Band band = waves.bands[i];
-        float amplitude = band.slope + ruffle * band.gust_slope;
+        float damping = mix(ruffle.y, 1.0, ramp(WAVELETS_M.x, WAVELETS_M.y, band.length_m));
+        float amplitude = damping * band.slope + ruffle.x * band.gust_slope;
         float blur = footprint_m / band.length_m;
         float seen = seen_share_of_band(blur);
         ripple.variance += square(amplitude) * (1.0 - square(seen));
