@@ -59,7 +59,9 @@ class Objects:
         radii = np.linalg.norm([pose.half_size for pose in poses], axis=1)
         tops = np.array([pose.centre[2] - pose.ground for pose in poses]).clip(0) + radii
         shadows = _DOWNHILL * tops * np.linalg.norm(shadow_per_height(moment.sun))
-        ranges = np.linalg.norm(centres, axis=1) + radii + shadows
+        # A shadow needs no map where it would be under a pixel wide.
+        visible = 2 * radii * moment.eye.focal_px
+        ranges = np.minimum(np.linalg.norm(centres, axis=1) + radii + shadows, visible)
         return float(tops.max()), max(float(ranges.max()), _LEAST_RANGE_M)
 
     def stage(self, moment: Moment) -> Staging:
