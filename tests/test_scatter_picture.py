@@ -107,6 +107,15 @@ def test_a_shadow_is_as_long_as_geometry_says(render, kind):
     assert abs(rows.mean() - 47.5) * metres_per_px < (3 if kind == "rock" else 0.5)
 
 
+def test_white_foliage_is_no_brighter_than_white_ground(render):
+    tables = {"sun": {"elevation": 45, "azimuth": 180}}
+    tree = {"kind": "broadleaf", "positions": [[0, 0]], "color": "#ffffff"}
+    frame = render(lone("broadleaf", **tables, scatter=tree), "linear", "id", "albedo")
+    ground = frame.id == TERRAIN
+    white = np.median(frame.linear[ground] / frame.albedo[ground], axis=0)
+    assert (frame.linear[frame.id == TREE].mean(axis=0) < 1.1 * white).all()
+
+
 def test_shadows_can_be_left_out(render):
     camera = {"position": [0, -40, 40], "look_at": [0, 0, 0]}
     rock = {"kind": "rock", "positions": [[0, 0]], "height": 6, "shadows": False}
@@ -145,7 +154,7 @@ def test_trees_lean_downwind_and_their_motion_is_measured(render):
 def test_a_sunken_rock_is_not_mirrored(render):
     tables = {"water": {"level": 8}, "camera": {"position": [0, -60, 2], "look_at": [0, 0, 0]}}
     sunken, bare = (
-        render(lone("rock", 5, **tables, **things), "linear") for things in ({}, {"scatter": []})
+        render(lone("rock", 7.7, **tables, **things), "linear") for things in ({}, {"scatter": []})
     )
     np.testing.assert_allclose(sunken.linear, bare.linear, rtol=0.02)
 

@@ -16,14 +16,14 @@ float remoteness(float tall_px) {
     return smooth_ramp(7.0, 3.5, log2(tall_px));
 }
 
-// Not a whole number: the last of them are still thickening.
-float limbs_wanted(float tall_px) {
-    return max(0.1 * tall_px * sqrt(tall_px) - 8.0, 0.0);
+// 1 for a sound tree, and 0 for a dead one.
+float leafiness(Instance tree) {
+    return 1.0 - unpackSnorm4x8(tree.tint).z;
 }
 
-// 1 for a sound tree, and nearly 0 for a dead one.
-float leafiness(Instance tree) {
-    return 1.0 - 0.94 * unpackSnorm4x8(tree.tint).z;
+// Not a whole number: the last of them are still thickening. A bare tree shows more.
+float limbs_wanted(Instance tree, float tall_px) {
+    return max(mix(0.5, 0.1, leafiness(tree)) * tall_px * sqrt(tall_px) - 8.0, 0.0);
 }
 
 // The share of its leaves' area that a tree keeps. The rest would be hidden, or its heart has it.
@@ -69,7 +69,8 @@ uvec2 element_counts(Instance thing, uint form, float tall_px) {
         return uvec2(0u, 1u << 2u * uint(ceil(rock_octave(tall_px))));
     }
     Model model = scatter.models.at[thing.model];
-    uint limbs = min(STAND_INS + uint(ceil(min(limbs_wanted(tall_px), 1e6))), model.limb_count);
+    float wanted = STAND_INS + ceil(limbs_wanted(thing, tall_px));
+    uint limbs = uint(min(wanted, float(model.limb_count)));
     float limit = leaf_limit(model, thing, tall_px);
     float leaves = model.leaf_count * saturate(model.mean_weight * limit);
     return uvec2(limbs, limbs + uint(ceil(leaves)));

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from offline_render.passes.blocks import Vector
 from offline_render.passes.scatter.parts import (
+    GOLDEN_ANGLE,
     UP,
     Dice,
     Leaves,
@@ -29,7 +30,6 @@ _TWIG_RADIUS_M = 0.0052
 _SPRAY_M = 0.55
 _LEAVES_IN_SPRAY = 20
 _SPRAYS_IN_CLUMP = 13
-_GOLDEN_ANGLE = 2.39996
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,11 @@ class _Habit:
 
 
 _OAK, _BEECH, _ASH = (0.06, 0.053, 0.043), (0.095, 0.093, 0.082), (0.08, 0.075, 0.062)
-_OPEN = (_Habit(9.0, 1.6, 40, 15, 0.5, _OAK), _Habit(7.4, 0.8, 36, 15, 0.36, _BEECH))
-_OPEN += (_Habit(6.6, 2.0, 30, 14, 0.65, _ASH),)  # type: ignore[assignment]
+_OPEN = (
+    _Habit(9.0, 1.6, 40, 15, 0.5, _OAK),
+    _Habit(7.4, 0.8, 36, 15, 0.36, _BEECH),
+    _Habit(6.6, 2.0, 30, 14, 0.65, _ASH),
+)
 _CROWDED = (
     _Habit(4.8, 7.0, 15, 13, 0.5, _OAK),
     _Habit(4.2, 5.0, 16, 13, 0.32, _BEECH),
@@ -74,7 +77,7 @@ def _sprays(dice: Dice, habit: _Habit) -> tuple[Vector, Vector, Vector]:
     """Their tips, the way out of their lobes, and their hues."""
     count = habit.lobes
     rises = 0.97 - 1.8 * (np.arange(count) + 0.3) / count
-    around = level(_GOLDEN_ANGLE * np.arange(count) + 0.45 * dice.spread(count))
+    around = level(GOLDEN_ANGLE * np.arange(count) + 0.45 * dice.spread(count))
     headings = around * (1 - rises[:, None] ** 2) ** 0.4 + rises[:, None] * UP
     depth_m = _HEIGHT_M - habit.foot_m
     above, below = 0.6 * depth_m, 0.52 * depth_m

@@ -3,13 +3,12 @@
 import numpy as np
 
 from offline_render.passes.blocks import Vector
-from offline_render.passes.scatter.parts import Dice, level
+from offline_render.passes.scatter.parts import GOLDEN_ANGLE, Dice, level
 
 _VOXEL_M = 0.45
 _DIRECTIONS = 20
 _STEPS = np.array([0.9, 1.8, 2.8, 4, 5.5, 7.5, 10, 13, 17, 22])  # in voxels
 _GAPS = 0.8  # leaves bunch within a voxel, and hide less than if they were spread over it
-_GOLDEN_ANGLE = 2.39996
 
 
 def crown_light(points: Vector, areas_m2: Vector) -> Vector:
@@ -26,7 +25,7 @@ def crown_light(points: Vector, areas_m2: Vector) -> Vector:
     taken, voxel = np.unique(voxels @ strides, return_inverse=True)
 
     rises = 1 - 2 * (np.arange(_DIRECTIONS) + 0.5) / _DIRECTIONS
-    angles = _GOLDEN_ANGLE * np.arange(_DIRECTIONS, dtype=np.float64)
+    angles = GOLDEN_ANGLE * np.arange(_DIRECTIONS, dtype=np.float64)
     directions = level(angles) * np.sqrt(1 - rises**2)[:, None]
     directions[:, 2] = rises
     marches = np.round(directions[:, None] * _STEPS[:, None]).astype(np.intp) @ strides

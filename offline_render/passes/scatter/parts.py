@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from offline_render.passes.blocks import Vector
 
 UP = np.array([0.0, 0.0, 1.0])
+GOLDEN_ANGLE = 2.39996
 
 
 class Dice:
@@ -24,7 +25,7 @@ class Dice:
 
     def spread(self, *shape: int) -> Vector:
         """Numbers with mean 0 and variance 1, of which none is beyond 2.5."""
-        return self.between(-1, 1, 2, *shape).sum(axis=0) * 1.5**0.5  # type: ignore[no-any-return]
+        return np.asarray(self.between(-1, 1, 2, *shape).sum(axis=0) * 1.5**0.5)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ float limb_thickness(Tree tree, uint element, float tall_px) {
     if (element == HEART) {
         return leafiness(tree.thing) * remoteness(tall_px);
     }
-    float wanted = limbs_wanted(tall_px);
+    float wanted = limbs_wanted(tree.thing, tall_px);
     return saturate((wanted - float(element - STAND_INS)) / (THINNING_FADE * wanted + 1.0));
 }
 

@@ -75,7 +75,8 @@ vec3 shade_tree(uint index, vec3 position, vec3 sunlight) {
     vec3 caught = 0.6 * sunlight * pow(through_crown(surface.light, sky.sun), 0.75)
                 + sky_irradiance(UP) * sqrt(surface.light.w);
     vec3 from_below = sky.daylight.at[0].ground * through_crown(surface.light, -UP);
-    vec3 rescattered = 0.36 * caught * scattering / (1.0 - scattering);
+    const float RECAUGHT = 0.45;  // the chance that scattered light meets another leaf
+    vec3 rescattered = 0.38 * caught * scattering / (1.0 - RECAUGHT * scattering);
     vec3 glow = among * (rescattered + 0.5 * among * from_below);
     Lighting light = Lighting(sunlight * sun_in_crown(tree, surface, level), open_sky, glow);
     vec3 lamplight = surface.leaf.reflectance * lamp_irradiance(position, surface.normal)
