@@ -148,6 +148,7 @@ class Image:
         self.store, self._first_level, self.levels = store, first_level, levels
         self.size = tuple(max(side >> first_level, 1) for side in store.size)
         self.format, self.allocation = store.format, store.allocation
+        self._singles: dict[int, Image] = {}
 
     @property
     def nbytes(self) -> int:
@@ -159,7 +160,9 @@ class Image:
         """One mip level, usable wherever an image is."""
         if not 0 <= level < self.levels:
             raise ValueError(f"no level {level} in an image of {self.levels}")
-        return Image(self.store, self._first_level + level, 1)
+        if level not in self._singles:
+            self._singles[level] = Image(self.store, self._first_level + level, 1)
+        return self._singles[level]
 
     def require(self, nbytes: int | None = None) -> None:
         """Raise unless the image is alive and, if a size is given, has exactly that size."""

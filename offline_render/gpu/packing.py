@@ -94,8 +94,9 @@ def _array_packer(kind: Array) -> Packer:
     def pack(values: Any) -> bytes:
         if len(values) > kind.length:
             raise ValueError(f"takes at most {kind.length} elements, not {len(values)}")
+        values = values.tolist() if type(values) is ndarray else values
         packed = []
-        for index, value in enumerate(values.tolist() if type(values) is ndarray else values):
+        for index, value in enumerate(values):
             try:
                 element = pack_element(value)
             except _BAD_VALUE as error:
@@ -150,7 +151,7 @@ def _struct_packer(kind: Struct) -> Packer:
             return zeros
         if type(source) is Fixed:
             if pack not in source.packed:
-                source.packed[pack] = _pack_singly(kind, source)
+                source.packed[pack] = pack(dict(source))
             return source.packed[pack]
         try:
             values = list(items(source) if isinstance(source, dict) else attributes(source))

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import get_args
 
 import numpy as np
@@ -42,7 +42,7 @@ def look_at(scene: Scene, time: Fraction, views: int) -> Block:
     """The look of a frame made of so many views, whose shifts are part of the pixel filter."""
     film = scene.film
     return {
-        "softness": max(FILTER_VARIANCE - view_shifts(views).var(), 0),
+        "softness": _softness(views),
         "bloom": film.bloom.at(time),
         "vignette": film.vignette.at(time),
         "balance": _balance(
@@ -54,6 +54,11 @@ def look_at(scene: Scene, time: Fraction, views: int) -> Block:
         "tone": get_args(Tone).index(film.tone),
         "dither": 1,
     }
+
+
+@cache
+def _softness(views: int) -> float:
+    return max(FILTER_VARIANCE - float(view_shifts(views).var()), 0)
 
 
 @lru_cache(maxsize=1)

@@ -4,6 +4,7 @@ A kernel that finds a queue full goes on counting. The counts come back with the
 passed its capacity, the queue grows and the frame is rendered again, so nothing is ever dropped.
 """
 
+import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ FIRST_CAPACITIES = {
 _HEADROOM = 1.25
 _STATES_PER_PAGE = 64
 _STATE_WORDS = 4  # QueueState in shaders/lists/queue.glsl, of which the demand is the last
+_STATE_BYTES = 4 * _STATE_WORDS
 
 
 @dataclass(frozen=True)
@@ -64,16 +66,16 @@ class Queues:
     def open(self, name: str, item_bytes: int, most: float = math.inf) -> Queue:
         """An empty queue, which replaces the last of that name. It need hold only `most` items."""
         page, slot = divmod(len(self._uses), _STATES_PER_PAGE)
-        state_bytes = 4 * _STATE_WORDS
         if slot == 0:
-            states = self._gpu.scratch_buffer(f"states {page}", _STATES_PER_PAGE * state_bytes)
+            states = self._gpu.scratch_buffer(f"states {page}", _STATES_PER_PAGE * _STATE_BYTES)
             self._gpu.fill(states, 0)
             self._pages.append(states)
-        first = FIRST_CAPACITIES[name.split(maxsplit=1)[0]]
-        capacity = int(min(self._capacities.setdefault(name, first), most))
+        if name not in self._capacities:
+            self._capacities[name] = FIRST_CAPACITIES[name.split(maxsplit=1)[0]]
+        capacity = int(min(self._capacities[name], most))
         self._uses.append((name, capacity))
         items = self._gpu.scratch_buffer(name, capacity * item_bytes)
-        return Queue(items, capacity, self._pages[page].at(slot * state_bytes))
+        return Queue(items, capacity, _state(self._pages[page], slot))
 
     def close(self) -> None:
         """Record the download of every demand."""
@@ -95,3 +97,8 @@ class Queues:
                 self._overflowed = True
                 self._capacities[name] = max(self._capacities[name], math.ceil(count * _HEADROOM))
         return None if self._overflowed else greatest
+
+
+@functools.lru_cache(maxsize=4 * _STATES_PER_PAGE)
+def _state(page: Buffer, slot: int) -> Buffer:
+    return page.at(slot * _STATE_BYTES)

@@ -31,7 +31,7 @@ class SunMap:
 
 def shadow_per_height(sun: Vector) -> Vector:
     """From a point one metre above level ground to its shadow."""
-    return np.asarray(-sun / max(sun[2], 1 / _LONGEST_SHADOW))
+    return sun / -max(float(sun[2]), 1 / _LONGEST_SHADOW)
 
 
 def fit_sun_map(

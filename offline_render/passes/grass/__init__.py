@@ -125,14 +125,16 @@ class Meadow:
         crops: list[Crop],
         seen: Block,
     ) -> list[Block]:
+        shadow = tuple(shadow_per_height(moment.sun).tolist())
+        viewer = *moment.sun.tolist(), 0
         sights = [
             Sight(
                 Canvas(self._gpu, queues, cascade.view, f"cascade {index}"),
-                viewer=(*moment.sun, 0),
+                viewer=viewer,
                 tally=self._counts,
                 culling=self.detail.culling,
                 finest_px_per_m=cascade.px_per_m,
-                shadow_per_height=shadow_per_height(moment.sun),
+                shadow_per_height=shadow,
                 mapped_range_m=cascades[index - 1].sole_range_m if index else 0,
             )
             for index, cascade in enumerate(cascades)

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from offline_render.errors import RenderError
-from offline_render.gpu import Buffer, Gpu, Indirect
+from offline_render.gpu import Buffer, Fixed, Gpu, Indirect
 from offline_render.passes.blocks import Block, Point
 from offline_render.passes.grass.stands import Stand
 from offline_render.passes.grass.thinning import BLADES_PER_CELL, level_ranges
@@ -42,6 +43,11 @@ class Crop:
     cells: Queue
     planted: Buffer
     planting: Block  # the other arguments of grass/grow
+
+    @cached_property
+    def block(self) -> Block:
+        """The same, for the many blocks that hold it."""
+        return Fixed(vars(self))
 
     @property
     def end_number(self) -> int:

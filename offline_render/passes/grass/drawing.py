@@ -53,5 +53,6 @@ def _open_harvest(gpu: Gpu, sight: Sight, crop: Crop, seen: Block) -> Block:
     canvas = sight.canvas
     name = f"{'segments' if sight.viewer[3] else 'casters'} {crop.index} {canvas.name}"
     queue = canvas.queues.open(name, gpu.stride("grass/draw", "harvest.segments"))
-    harvest = {"stand_index": crop.index, "crop": crop, "segments": queue.items, **vars(queue)}
+    harvest = {"crop": crop.block, "segments": queue.items, **vars(queue)}
+    harvest["stand_index"] = crop.index
     return {"HEAD": crop.head, "harvest": harvest, **seen, **canvas.arguments}
