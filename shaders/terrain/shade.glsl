@@ -20,7 +20,7 @@ void shelter_under_trees(float woodland, float soil, inout Place place, inout Co
     }
     float unplanned = float(land_shadow.solids.handover_m.y > 0.0)
                     * (1.0 - land_shadow.solids.woods_cast * shelter_plan_share(place.position.xy));
-    float open = sky_past_trees(place.position.xy) - 0.7 * unplanned * woodland;
+    float open = sky_past_trees(place.position.xy) * (1.0 - 0.7 * unplanned * woodland);
     float ragged = 0.05 * place.fine.x + 0.04 * place.grain.y;
     float littered = soil * smooth_ramp(0.54, 0.3, open + ragged);
     vec3 litter = FOREST_FLOOR * exp(0.3 * place.grit.x + 0.15 * place.grain.x);
