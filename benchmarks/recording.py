@@ -3,8 +3,7 @@
     python benchmarks/recording.py [SCENE...] [--size WxH] [--frames N]
 
 The time includes the driver's recording calls and the copy of the finished picture, but not the
-driver's own threads. The device is left idle before each frame is taken, because a driver may spin
-while it waits, and that would count.
+driver's own threads. Frames follow without a pause, as in a render.
 """
 
 import argparse
@@ -16,7 +15,6 @@ from offline_render import Renderer, load_scene
 from offline_render.resources import SCENES
 
 WARM_UP_FRAMES = 6
-PAUSE = 1.2  # times the device's time for a frame
 
 
 def thread_ms(renderer, count):
@@ -27,7 +25,6 @@ def thread_ms(renderer, count):
         started = time.thread_time()
         device_ms = next(frames).stats.gpu_ms
         times.append((1e3 * (time.thread_time() - started), device_ms))
-        time.sleep(PAUSE * device_ms / 1e3)
     return zip(*times[WARM_UP_FRAMES:], strict=True)
 
 
