@@ -14,7 +14,7 @@ vec3 schlick(vec3 head_on, float cosine) {
 float ggx_lobe(vec3 normal, vec3 to_eye, vec3 to_light, float width) {
     float lit = saturate(dot(normal, to_light));
     float seen = max(dot(normal, to_eye), 1e-3);
-    vec3 halfway = normalize(to_eye + to_light);
+    vec3 halfway = normalize(to_eye + to_light + 1e-9);
     vec3 off = cross(normal, halfway);  // keeps its digits at the peak, unlike 1 - cos^2
     float facets = square(width / (dot(off, off) + square(width * dot(normal, halfway)))) / PI;
     return facets * lit * 0.5 / mix(2.0 * lit * seen, lit + seen, width);

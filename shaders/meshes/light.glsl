@@ -21,7 +21,7 @@ struct Optics {
 // For each unit of irradiance across a beam whose source spreads the lobe by `source_width`.
 vec3 beam_response(Optics optics, vec3 to_light, float source_width) {
     float width = min(length(vec2(optics.width, source_width)), 1.0);
-    vec3 fresnel = schlick(optics.head_on, dot(normalize(optics.to_eye + to_light), to_light));
+    vec3 fresnel = schlick(optics.head_on, 0.5 * length(optics.to_eye + to_light));
     return optics.diffuse / PI * saturate(dot(optics.normal, to_light))
          + fresnel * ggx_lobe(optics.normal, optics.to_eye, to_light, width);
 }

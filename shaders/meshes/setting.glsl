@@ -63,7 +63,8 @@ vec3 ground_radiance(Setting setting, vec3 position, vec3 ray, float blur) {
     const float MEAN_SUNLIT = 0.8;
     vec3 up = setting.ground_normal;
     float height_m = max(dot(position - setting.ground_point, up), 0.0);
-    ray -= up * max(dot(ray, up) + MOST_GRAZING, 0.0);
+    // A wide ray looks nearer, or it would pick out the far objects that it ought to blur.
+    ray -= up * max(dot(ray, up) + min(MOST_GRAZING + 6.0 * blur, 1.0), 0.0);
     vec3 spot = position - ray * height_m / dot(ray, up);
     float open = sky_past_objects(spot);
     // A wide ray meets shadow in the measure that objects stand over the place.
