@@ -1,5 +1,5 @@
 #version 460
-// Reads the fog's shape and the shadows of land and cloud; writes one jittered sample for each
+// Reads the fog's shape and the shadows; writes one jittered sample for each
 // froxel. None of it depends on colour, phase or lamps, so later frames can blend it with theirs.
 #include "lib/kernel.glsl"
 #include "fog/density.glsl"
@@ -18,7 +18,8 @@ vec4 sample_froxel(vec3 direction, vec2 span) {
     FogPiece here = fog_between(direction * span.x, direction * span.y, 0.5 + jitter.z);
     float depth = here.extinction_per_m * (span.y - span.x);
     vec3 position = direction * mix(span.x, span.y, seen_share(depth, 0.5 + jitter.z));
-    float visibility = visibility_toward(sun, position, false);
+    float visibility = past_land_and_cloud(sun, position, false)
+                     * solid_sun_visibility_along(direction, span, 0.5 + jitter.z);
     float sun_depth = layer_depth_to_sun(altitude_of(position) - here.base, sun.z);
     if (depth > UNSEEN_DEPTH && visibility > 0.0 && fog.self_shadow > 0.0) {
         sun_depth = fog_depth_to_sun(here, position, sun);

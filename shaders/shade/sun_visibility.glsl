@@ -14,12 +14,8 @@ float past_land_and_cloud(vec3 sun, vec3 position, bool on_ground) {
 }
 
 // For a point that is on no solid.
-float visibility_toward(vec3 sun, vec3 position, bool on_ground) {
-    return past_land_and_cloud(sun, position, on_ground) * solid_sun_visibility(position);
-}
-
 float sun_visibility(vec3 position, bool on_ground) {
-    return visibility_toward(sky.sun, position, on_ground);
+    return past_land_and_cloud(sky.sun, position, on_ground) * solid_sun_visibility(position);
 }
 
 // The sun's irradiance before the shadows of solids, which a solid looks up with a bias of its own.

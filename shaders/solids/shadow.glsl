@@ -78,6 +78,23 @@ float solid_sun_visibility(vec3 position) {
     return solid_sun_visibility(position, vec2(0.0), vec2(0.0, 1.0));
 }
 
+// The mean along a stretch of a ray from the camera. Sunbeams between leaves are far thinner than
+// a froxel is long, so it takes several points, in a map that is one step coarser.
+float solid_sun_visibility_along(vec3 direction, vec2 span, float jitter) {
+    const int POINTS = 6;
+    float mapped = solid_maps_share(span.x);
+    if (mapped == 0.0) {
+        return 1.0;
+    }
+    int index = clamp(land_shadow.solids.map_count - 1, 0, solid_map_at(span.y) + 1);
+    float visible = 0.0;
+    [[dont_unroll]] for (int i = 0; i < POINTS; i++) {
+        vec3 position = direction * mix(span.x, span.y, (i + jitter) / POINTS);
+        visible += mapped_solid_visibility(index, position, vec2(0.0), vec2(0.0, 1.0)) / POINTS;
+    }
+    return mix(1.0, saturate(visible), mapped);
+}
+
 // How much of what is known of the shelter at a place comes from its plan.
 float shelter_plan_share(vec2 offset) {
     const float REACH_M = (SHELTER_TEXELS / 2 - 2) * SHELTER_TEXEL_M;
