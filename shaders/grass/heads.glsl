@@ -62,7 +62,7 @@ Ribbon wheat_piece(Curve axis, Blade blade, uint index, vec3 random, float size_
     vec3 span = mix(0.17, 0.24, random.z) * size_m * plump * normalize(frame[0] + outward);
     if (index < GRAINS) {
         Curve curve = Curve(root, 0.5 * span + 0.025 * size_m * frame[1], span);
-        return Ribbon(curve, mix(0.055, 0.08, random.y) * size_m * plump, SPINDLE, GRAIN,
+        return Ribbon(curve, mix(0.045, 0.072, random.y) * size_m * plump, SPINDLE, GRAIN,
                       vec3(0.0), 0.0);
     }
     vec3 awn = size_m * mix(0.45, 0.85, random.x)

@@ -43,7 +43,7 @@ Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
         // Husks are papery and ribbed, and each has weathered in its own way.
         float weathered = fract(0.618 * piece.index + 37.0 * blade.facing);
         float ribs = abs(across) * cos(9.0 * across + 5.0 * weathered);
-        shade *= 1.0 + detail * (0.42 * (weathered - 0.5) + 0.22 * ribs);
+        shade *= 1.0 + detail * (0.55 * (weathered - 0.5) + 0.34 * ribs);
         leaf.reflectance.b *= 1.0 + detail * (t - 0.5) * 0.6;
         leaf.gloss = 0.9;
     }
