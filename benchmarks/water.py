@@ -12,12 +12,14 @@ import imageio.v3 as iio
 from offline_render import Renderer, load_scene
 from offline_render.resources import SCENES
 
+COMMON = {"scatter": [], "water.waves": 0.3}
 CASES = {
-    "forest": {},
-    "lake": {"scatter": []},
-    "river": {"scatter": [], "water.rivers": {}, "camera.position": [1329, -418, 4]}
-    | {"camera.look_at": [1223, -315, -4]},
-    "sea": {"scatter": [], "terrain": {"landform": "islands"}, "water": {}, "wind.speed": 5}
+    "lake": {"camera.position": [3300, -1300, 2.5], "camera.look_at": [3175, -1090, 14]},
+    "forest": {"scatter": {"kind": "conifer"}, "terrain.woodland": 0}
+    | {"camera.position": [2850, -850, 2], "camera.look_at": [2700, -560, 3]},
+    "river": {"water.rivers": {}}
+    | {"camera.position": [1329, -418, 4], "camera.look_at": [1223, -315, -4]},
+    "sea": {"terrain": {"landform": "islands"}, "water": {}, "wind.speed": 5, "clouds.base": 1200}
     | {"camera.position": [0, 0, 6], "camera.look_at": [1000, 700, -60]},
 }
 ROUNDS = 2  # the quicker counts, since a device that has been idle is slow at first
@@ -42,7 +44,7 @@ def main():
     with Renderer(lake) as renderer:
         print(renderer.device.name)
         for name, values in CASES.items():
-            renderer.load(lake.with_values(values))
+            renderer.load(lake.with_values(COMMON).with_values(values))
             world = renderer._world
             waters, runs = world.waters, []
             # Without its water, a world shades the same mesh as land.

@@ -27,13 +27,14 @@ Current current_at(vec2 offset, float footprint_m) {
         current.shifts = vec2[](-velocity * seconds.x, 3.7 - velocity * seconds.y);
         current.weights = sin(PI * phases);
         float riffles = noise_at(eye.anchor, offset, 61u, max(footprint_m, 0.6)).x;
-        current.speed *= exp(0.2 * reach.y + 0.15 * riffles);
+        current.speed *= exp(0.25 * reach.y + 0.2 * riffles);
     }
     return current;
 }
 
 void add_eddies(inout Ripple ripple, Current current, vec2 offset, float footprint_m) {
-    float amplitude = 0.012 * current.speed * (1.0 + current.speed);
+    float amplitude = min(0.01 * current.speed * (1.0 + current.speed), 0.16);
+    ripple.variance += 0.15 * square(amplitude);  // of eddies finer than the bands
     [[unroll]] for (int band = 0; band < EDDY_BANDS; band++) {
         uint period_m = EDDY_PERIODS_M[band];
         float length_m = float(period_m) / waves.waves_in_tile;
@@ -60,7 +61,7 @@ float froth_at(Current current, vec2 offset, float footprint_m) {
         lumps += current.weights[copy] * (0.6 * noise_at(eye.anchor, moved, 13u, footprint_m).w
                                           + 0.8 * noise_at(eye.anchor, moved, 2u, footprint_m).z);
     }
-    return ramp(1.5, 2.5, current.speed) * square(ramp(2.3, 5.8, lumps + min(current.speed, 4.0)));
+    return ramp(2.2, 3.6, current.speed) * square(ramp(3.0, 6.2, lumps + min(current.speed, 5.0)));
 }
 
 #endif

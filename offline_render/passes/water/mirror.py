@@ -76,10 +76,11 @@ class Mirror:
         self._gpu, self._eye, self._view = gpu, eye, view
         self._ray_from_texel: Vector = view.ray_from_pixel / NEAR_M
         self._focal_px = 1 / float(np.linalg.norm(self._ray_from_texel[:, 0]))
+        self._unmasked = bool(surfaces["ground"]["rivers"])  # which may show any part of it
         self.picture = gpu.scratch_image("mirror picture", view.tile_size, "rgba32f")
         with gpu.timed("water"):
             self.canvas = Canvas(gpu, queues, view, "mirror")
-            if not surfaces["ground"]["rivers"]:  # which may show any part of it
+            if not self._unmasked:
                 self._run("water/mask", eye=eye.block, ground=surfaces["ground"])
             fog = self._fog(media["fog"]) if media["fog"] else None
         rays = {**eye.block, "ray_from_pixel": self._ray_from_texel, "size": view.image_size}
@@ -97,7 +98,7 @@ class Mirror:
         }
         with gpu.timed("water"):
             finest = {name: image.level(0) for name, image in images.items()}
-            self._run("water/silver", picture=self.picture, **finest)
+            self._run("water/silver", unmasked=self._unmasked, picture=self.picture, **finest)
             for image in images.values():
                 build_mips(gpu, image)
         return {
