@@ -15,9 +15,13 @@ vec3 shade_rock(uint index, vec3 position) {
     vec3 lifted = position + 1.2 * solid_texel_m(length(position)) * rock_normal(rock, position);
     float visible = solid_sun_visibility(lifted, COARSER_MESH * rock.height_m * vec2(1.0, 2.0),
                                          vec2(1.0, 2.0));
-    float open_sky = coat.openness * rock.open_sky * sky_past_trees(position.xy);
-    vec3 irradiance = sunlight_on_solids(position) * visible * saturate(dot(coat.normal, sky.sun))
-                    + open_sky * ambient_irradiance(coat.normal)
+    // A rock's flanks see out from under the trees, and the grass round it sends light back.
+    const vec3 TURF_ALBEDO = vec3(0.07, 0.085, 0.035);
+    float open_sky = coat.openness * rock.open_sky * sqrt(sky_past_trees(position.xy));
+    vec3 sunlight = sunlight_on_solids(position);
+    vec3 bounce = (0.6 - 0.4 * coat.normal.z) * TURF_ALBEDO * sunlight;
+    vec3 irradiance = sunlight * visible * saturate(dot(coat.normal, sky.sun))
+                    + open_sky * (ambient_irradiance(coat.normal) + bounce)
                     + lamp_irradiance(position, coat.normal);
     return coat.albedo * irradiance / PI;
 }

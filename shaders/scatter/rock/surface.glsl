@@ -41,7 +41,7 @@ Coat boulder_coat(Instance rock, vec3 position) {
     albedo = mix(wetted(albedo), FRESH_SNOW, snow);
     gradient *= 1.0 - 0.85 * snow;
     return Coat(albedo, normalize(normal - gradient + normal * dot(normal, gradient)),
-                (1.0 - 0.6 * crevice) * mix(0.5, 1.0, smooth_ramp(-0.1, 0.5, level)));
+                (1.0 - 0.6 * crevice) * mix(0.7, 1.0, smooth_ramp(-0.1, 0.5, level)));
 }
 
 #endif
