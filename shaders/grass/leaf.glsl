@@ -18,8 +18,8 @@ Leaf mix_leaves(Leaf a, Leaf b, float share) {
 
 // No leaf gives out more light than it gets. A wet one is darker and glossier.
 Leaf leaf_of(vec3 albedo, vec3 translucency, float gloss) {
-    const float WET_ALBEDO = 0.76;
-    const float WET_GLOSS = 2.3;
+    const float WET_ALBEDO = 0.73;
+    const float WET_GLOSS = 2.5;
     albedo *= mix(1.0, WET_ALBEDO, sky.wetness);
     gloss = mix(gloss, WET_GLOSS * sqrt(gloss), sky.wetness);
     vec3 reflectance = min(albedo, 0.9);

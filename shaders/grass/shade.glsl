@@ -47,10 +47,6 @@ Leaf leaf_at(Stand stand, BladePiece piece, float t, float across) {
         leaf.reflectance.b *= 1.0 + detail * (t - 0.5) * 0.6;
         leaf.gloss = 0.9;
     }
-    if (sky.wetness > 0.0) {
-        float shown = sky.wetness * ramp(150.0, 500.0, piece.px_per_m);
-        leaf.gloss *= mix(1.0, beading(70.0 * t + 90.0 * blade.hue), shown);
-    }
     float thinness = part == STALK || part == GRAIN ? 0.55 + square(across)
                    : 1.0 + 0.25 * square(across);
     return Leaf(leaf.reflectance * shade, leaf.transmittance * shade * thinness, leaf.gloss);

@@ -23,11 +23,6 @@ float held_snow(float upward) {
     return MOST_HELD * sky.snow_cover * smooth_ramp(0.15, 0.9, upward);
 }
 
-// Water gathers on a leaf in beads, which multiply its gloss. The mean over `phase` is about 1.
-float beading(float phase) {
-    return 0.75 + 5.0 * pow(saturate(sin(phase) * sin(0.37 * phase)), 6.0);
-}
-
 // Leaves shed much of the water.
 vec3 weathered_foliage(vec3 albedo, float upward) {
     return mix(mix(albedo, wetted(albedo), 0.5), FRESH_SNOW, held_snow(upward));
