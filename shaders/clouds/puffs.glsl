@@ -14,7 +14,7 @@ const float PUFF_SWELLING = 9.0;  // the radius, for each metre that the centre 
 const float NEAR_TILES = 0.08;    // of the weather
 const float DWINDLING = 4.0;      // in its standard deviations, for each tile beyond
 // In cells of the large balls.
-const float CORE_DEPTH = 0.4;  // the outline, shrunk by this, fills the gaps between the balls
+const float CORE_DEPTH = 0.6;  // the outline, shrunk by this, fills the gaps between the balls
 const float PUFF_REACH = 1.8;  // out of the outline, whose depth is only an estimate
 const float LONGEST_GAP = 0.4;  // a ball beyond the nearest eight may be this close
 const float CREASE = 0.1;
@@ -66,11 +66,12 @@ float inside_puffs_m(vec3 position) {
         return point.inside_m + (PUFF_REACH - LONGEST_GAP) * cell_m;
     }
     float inside_m = max(point.inside_m - CORE_DEPTH * cell_m, -LONGEST_GAP * cell_m);
+    vec2 balls_m;
     for (int size = 0; size < 2; size++) {
-        float balls_m = inside_balls_m(point.place, PUFFS_PER_TILE[size], SUNK[size] * cell_m);
-        inside_m = smooth_max(inside_m, balls_m, CREASE * cell_m);
+        balls_m[size] = inside_balls_m(point.place, PUFFS_PER_TILE[size], SUNK[size] * cell_m);
+        inside_m = smooth_max(inside_m, balls_m[size], CREASE * cell_m);
     }
-    float floor_m = BELLY * cell_m * exp(-2.5 * max(inside_m / cell_m, -0.2) - 0.5);
+    float floor_m = BELLY * cell_m * exp(-2.5 * max(balls_m.x / cell_m, -0.2) - 0.5);
     return -smooth_max(-inside_m, floor_m - point.place.z, BASE_ROUNDING * cell_m);
 }
 

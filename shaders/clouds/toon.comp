@@ -40,7 +40,7 @@ vec3 toon_radiance(vec3 position, float pixel_m) {
                           vec2(dot(normal, sky.sun)));
     float raised = height_in_layer(position) / (UNDERSIDE_HEIGHT * puff_cell_m(PUFFS_PER_TILE.x));
     float down = -dot(normal, normalize(UP + 0.4 * sky.sun)) - square(square(raised));
-    vec2 dimmed = smoothstep(-0.4 * softness, 0.4 * softness, down - UNDERSIDE_COSINES);
+    vec2 dimmed = smoothstep(-0.2 * softness, 0.2 * softness, down - UNDERSIDE_COSINES);
     float underside = 1.0 - dot(dimmed, UNDERSIDE_DIMMING);
     Illumination light = illumination_at(position, 0.5);
     vec3 sun = light.sun * mix(mix(BAND_SUN.x, BAND_SUN.y, lit.x), BAND_SUN.z, lit.y);

@@ -6,13 +6,13 @@
 #include "sky/daylight.glsl"
 #include "terrain/materials/place.glsl"
 
-// Level ground is in the middle band. These are shares of the sunlight that it gets.
-const vec2 TOON_BAND_EDGES = vec2(0.45, 1.08);
-const vec3 TOON_BAND_SUN = vec3(0.42, 0.9, 1.35);
+// As shares of the sunlight on level ground.
+const vec2 TOON_BAND_EDGES = vec2(0.35, 0.9);
+const vec3 TOON_BAND_SUN = vec3(0.45, 0.8, 1.25);
 
 // `sunlight` is what shadows have left. The bands follow the hills, and not their gullies.
 vec3 toon_sunlight(Place place, vec3 sunlight) {
-    const float SMOOTHING_M = 90.0;
+    const float SMOOTHING_M = 60.0;
     const float BORDER_PER_M = 0.002;  // about how fast the light changes over a hill
     vec3 full = sunlight_at(place.position, place.altitude);
     vec3 normal = slope_normal(lie_at(place.position.xy, SMOOTHING_M + place.pixel_m, true).slope);
