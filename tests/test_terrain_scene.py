@@ -55,7 +55,8 @@ def test_a_material_key_changes_the_lands_brightness(usual, keys, channel, low, 
 
 def test_toon_land_has_few_tones():
     def share_in_three_tones(style):
-        light = np.log(frame_of(scene_with(style=style, woodland=0)).linear[..., 1])
+        close = {**FROM_ABOVE, "fov": 12}  # the borders of bands are about a pixel wide
+        light = np.log(frame_of(scene_with(close, style=style, woodland=0)).linear[..., 1])
         counts, _ = np.histogram(light, np.arange(light.min(), light.max() + 0.03, 0.03))
         return np.sort(counts)[-3:].sum() / light.size
 

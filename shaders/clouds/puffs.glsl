@@ -12,12 +12,12 @@ const float PUFF_SCATTER = 0.25;
 const float LARGEST_PUFF = 0.7;
 const float PUFF_SWELLING = 9.0;  // the radius, for each metre that the centre lies in the outline
 const float NEAR_TILES = 0.08;    // of the weather
-const float DWINDLING = 4.0;      // in its standard deviations, for each tile beyond
+const float DWINDLING = 7.0;      // in its standard deviations, for each tile beyond
 // In cells of the large balls.
 const float CORE_DEPTH = 0.6;  // the outline, shrunk by this, fills the gaps between the balls
 const float PUFF_REACH = 1.8;  // out of the outline, whose depth is only an estimate
 const float LONGEST_GAP = 0.4;  // a ball beyond the nearest eight may be this close
-const float CREASE = 0.1;
+const float CREASE = 0.14;
 const float BASE_ROUNDING = 0.3;
 const float BELLY = 0.3;        // how far the deepest balls sag through the base
 const vec2 SUNK = vec2(0.0, 0.2);  // small balls need deeper centres, or some would float free

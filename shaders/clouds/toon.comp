@@ -17,8 +17,8 @@ const vec2 BAND_COSINES = vec2(0.1, 0.5);
 const vec3 BAND_SUN = vec3(0.07, 0.21, 0.5);  // shade, half light, full light
 const float AMBIENT_GAIN = 1.7;
 const float SHADE_GREYNESS = 0.55;
-const vec2 UNDERSIDE_COSINES = vec2(0.66, 0.93);  // from a direction down and away from the sun
-const vec2 UNDERSIDE_DIMMING = vec2(0.3, 0.13);
+const vec2 UNDERSIDE_COSINES = vec2(0.5, 0.72);  // from a direction down and away from the sun
+const vec2 UNDERSIDE_DIMMING = vec2(0.2, 0.22);
 const float UNDERSIDE_HEIGHT = 0.9;  // in cells of the large balls; above, a dark spot is a dent
 
 // From the four corners of a tetrahedron.

@@ -7,8 +7,8 @@
 #include "terrain/materials/place.glsl"
 
 // As shares of the sunlight on level ground.
-const vec2 TOON_BAND_EDGES = vec2(0.35, 0.9);
-const vec3 TOON_BAND_SUN = vec3(0.45, 0.8, 1.25);
+const vec2 TOON_BAND_EDGES = vec2(0.3, 0.97);
+const vec3 TOON_BAND_SUN = vec3(0.6, 1.0, 1.3);
 
 // `sunlight` is what shadows have left. The bands follow the hills, and not their gullies.
 vec3 toon_sunlight(Place place, vec3 sunlight) {
