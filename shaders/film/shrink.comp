@@ -28,7 +28,9 @@ void shrink_into(Image2D result) {
         vec2 uv = (texel + 0.5 + TAP_SPACING * offset) / size;
         total += weights.x * weights.y * sample_clamped(source, uv).rgb;
     }
-    store(result, texel, vec4(total, 0.0));
+    // Else the glare would spread one bad pixel over the whole picture.
+    bool finite = !any(isnan(total)) && !any(isinf(total));
+    store(result, texel, vec4(finite ? total : vec3(0.0), 0.0));
 }
 
 void main() {
