@@ -16,7 +16,8 @@ void main() {
     uvec2 texel = gl_GlobalInvocationID.xy;
     vec2 angles = vec2(TAU * (texel.x + 0.5) / size.x, PI * texel.y / (size.y - 1));
     // Mitsuba's layout, with its y axis as our z.
-    vec3 direction = vec3(sin(angles.x) * sin(angles.y), cos(angles.x) * sin(angles.y), cos(angles.y));
+    vec3 direction = vec3(sin(angles.x) * sin(angles.y), cos(angles.x) * sin(angles.y),
+                          cos(angles.y));
     result.at[texel.y * size.x + texel.x] = sky_radiance(direction) / exposure();
     result.at[size.x * size.y] = sunlight_at(vec3(0.0), 0.0) / exposure();
 }
