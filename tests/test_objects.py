@@ -10,6 +10,7 @@ from offline_render.frame import CLASSES
 from offline_render.gpu import Gpu
 from offline_render.passes.meshes.levels import sort_into_levels
 from offline_render.passes.objects import Body
+from offline_render.passes.queues import FIRST_CAPACITIES
 
 OBJECT = CLASSES.index("object")
 SIZE = (96, 64)
@@ -127,6 +128,15 @@ def test_a_texture_is_upright_and_its_holes_are_open(render, panel, distance):
     for channel, (middle_x, middle_z) in enumerate([(-0.5, 0.75), (0.5, 0.75), (-0.5, 0.25)]):
         inner = (abs(x - middle_x) < 0.2) & (abs(z - middle_z) < 0.1)
         assert frame.albedo[inner].mean(axis=0) == pytest.approx(np.eye(3)[channel], abs=0.03)
+
+
+def test_a_full_queue_of_cut_outs_loses_nothing(render, open_renderer, panel, monkeypatch):
+    scene = scene_of({"mesh": panel})
+    roomy = render(scene, "linear")
+    monkeypatch.setitem(FIRST_CAPACITIES, "stencils", 1)
+    with open_renderer(scene) as cramped:
+        np.testing.assert_array_equal(cramped.render(1).linear, roomy.linear)
+        assert cramped._capacities["stencils"] > 1
 
 
 def test_the_sun_shines_through_a_hole(render, panel):

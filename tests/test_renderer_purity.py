@@ -8,7 +8,8 @@ from offline_render import Scene
 from offline_render.passes.queues import FIRST_CAPACITIES, Queues
 
 NUMBERS = [1, 2, 3, 4, 5]  # more than are in flight
-QUEUES = [name for name in FIRST_CAPACITIES if name != "bunches"]  # no tree stands at this size
+# Those that this scene fills. The tests of trees, scatter and objects overflow theirs.
+QUEUES = ["shares", "patches", "cells", "segments", "casters"]
 
 
 def each_frame(*values):
