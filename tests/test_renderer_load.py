@@ -1,5 +1,8 @@
 """One renderer, many scenes: the same frames as a new one's, in the same memory."""
 
+import gc
+import weakref
+
 import imageio.v3 as iio
 import numpy as np
 import pytest
@@ -55,6 +58,19 @@ def test_memory_stays_flat(renderer):
         renderer.render(1)
         held.append(renderer.memory_bytes)
     assert held[2] == held[1]
+
+
+def test_an_old_map_leaves_the_host_without_waiting_for_the_collector(renderer):
+    renderer.load(BASE)
+    renderer.render(1)
+    old = weakref.ref(renderer._world.land.ground.map)
+    gc.disable()
+    try:
+        renderer.load(BASE.with_values({"seed": 3}))
+        renderer.render(1)
+        assert old() is None
+    finally:
+        gc.enable()
 
 
 def test_the_land_is_rebuilt_only_when_its_inputs_change(renderer, monkeypatch):

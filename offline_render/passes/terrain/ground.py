@@ -2,6 +2,7 @@
 
 import functools
 import math
+import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,8 +101,9 @@ class Ground:
             "inspection": None,
             **traits.block,
         }
-        self._surveyed = functools.lru_cache(maxsize=32)(self._survey)
-        self._seen_from = functools.lru_cache(maxsize=1)(self._block_for)
+        me = weakref.proxy(self)  # a cycle would keep the map in memory long after its scene
+        self._surveyed = functools.lru_cache(32)(functools.partial(Ground._survey, me))
+        self._seen_from = functools.lru_cache(1)(functools.partial(Ground._block_for, me))
         traits.derive(self.seen_from(field.corner))
 
     def seen_from(self, place: Vector | Point) -> Block:
